@@ -1,0 +1,37 @@
+// Everything that is said in Proximity, gathered from its subjects.
+import type { z } from 'zod';
+import type { commonRefusals } from './errors.ts';
+import type { EventSpec, PushSpec } from './spec.ts';
+import type { Stamp } from './stamp.ts';
+import { locationEvents, locationNotices, locationPushes, type locationRefusals } from './subjects/location.ts';
+import { sessionEvents, sessionNotices, type sessionRefusals } from './subjects/session.ts';
+import { systemNotices, systemPushes } from './subjects/system.ts';
+
+export const events = { ...sessionEvents, ...locationEvents };
+export const pushes = { ...systemPushes, ...locationPushes };
+export const notices = { ...systemNotices, ...sessionNotices, ...locationNotices };
+
+export type Reason = keyof (typeof commonRefusals & typeof sessionRefusals & typeof locationRefusals);
+
+export type EventName = keyof typeof events;
+/** What a client sends, before it is checked. */
+export type Sent<Name extends EventName> = z.input<(typeof events)[Name]['input']>;
+/** What a handler is given. */
+export type Input<Name extends EventName> = z.output<(typeof events)[Name]['input']>;
+export type Reply<Name extends EventName> = z.output<(typeof events)[Name]['reply']>;
+export type Caller<Name extends EventName> = true extends (typeof events)[Name]['anonymous']
+  ? Stamp | undefined
+  : Stamp;
+
+export type PushName = keyof typeof pushes;
+export type Push<Name extends PushName> = z.output<(typeof pushes)[Name]['body']>;
+
+export type NoticeName = keyof typeof notices;
+export type Notice<Name extends NoticeName> = z.output<(typeof notices)[Name]['body']>;
+
+/** For looking up a name that came from outside. */
+export const eventSpecs: ReadonlyMap<string, EventSpec> = new Map(Object.entries<EventSpec>(events));
+export const pushSpecs: ReadonlyMap<string, PushSpec> = new Map(Object.entries<PushSpec>(pushes));
+
+/** The roles that answer events. The system is ready when each of them does. */
+export const SERVICE_ROLES: readonly string[] = [...new Set(Array.from(eventSpecs.values(), (spec) => spec.role))];

@@ -1,0 +1,78 @@
+import type { z } from 'zod';
+import type { Stamp } from './stamp.ts';
+
+/** How often something may be done. `PROXIMITY_RATE_LIMITS=off` lifts every quota. */
+export interface Quota {
+  per: 'user' | 'address';
+  count: number;
+  seconds: number;
+  /** Where it is counted: in each gateway's memory, or in live Redis for all gateways together. */
+  in: 'memory' | 'live';
+}
+
+/** Offers an event to clients as a Socket.IO request. */
+export interface SocketOptions<Input> {
+  /** How long it may wait for company at a busy gateway. A quiet one sends it at once. */
+  waitMs?: number;
+  /**
+   * The gateway keeps a connection's last request of each slot, and sends it again after a break or a change of stamp,
+   * with its first `issuedAt`. `replay` changes what is sent again.
+   */
+  retain?: { slot: string; replay?(input: Input): Input };
+  /**
+   * Puts the connection on a feed, in place of what it followed under that push. The reply is an `Aim`, and the topic
+   * followed is its anchor plus `variant`. The request is retained for as long as the feed lasts.
+   */
+  feed?: { push: string; variant(input: Input): string };
+}
+
+/** Offers an event as an HTTP route. Its input is the JSON body, or the query, merged with the path's parameters. */
+export interface HttpOptions {
+  method: 'get' | 'post' | 'put' | 'patch' | 'delete';
+  path: string;
+  /** 200 unless given. */
+  status?: number;
+  /** `set` puts the reply's `token` in the session cookie. */
+  cookie?: 'set' | 'clear';
+}
+
+/** A request that one role answers. Without `socket` or `http`, only other processes can send it. */
+export interface EventSpec<Input extends z.ZodType = z.ZodType, Reply extends z.ZodType = z.ZodType> {
+  summary: string;
+  role: string;
+  input: Input;
+  reply: Reply;
+  /** Set where there need not be a session. Otherwise the handler is always given a stamp. */
+  anonymous?: true;
+  /** Events with one key reach one instance while the members stay the same. It is the caller's id unless given. */
+  key?(input: z.output<Input>, caller: Stamp | undefined): string;
+  /** A role that gets a copy while it runs, as from a mirror port. Its answer is dropped. */
+  mirror?: string;
+  quota?: Quota;
+  socket?: SocketOptions<z.output<Input>>;
+  http?: HttpOptions;
+}
+
+/** Something that the server sends unasked. It can be lost; a `resync` then follows. */
+export interface PushSpec<Body extends z.ZodType = z.ZodType> {
+  summary: string;
+  body: Body;
+  /**
+   * Set where the push carries a feed: a snapshot, then numbered differences. `open` names the event that answers
+   * `{topic}` with a `Snapshot`, and `end` is pushed when the feed stops.
+   */
+  feed?: { open: string; end: z.input<Body> };
+}
+
+/** A message between processes, published on a topic. It can be lost; the bus then reports a break. */
+export interface NoticeSpec<Body extends z.ZodType = z.ZodType> {
+  summary: string;
+  body: Body;
+}
+
+/** Infers an event's input type for its own `key`, `replay` and `variant`, and keeps `anonymous` in its type. */
+export function event<Input extends z.ZodType, Reply extends z.ZodType, Anonymous extends true | undefined = undefined>(
+  spec: EventSpec<Input, Reply> & { anonymous?: Anonymous },
+): EventSpec<Input, Reply> & { anonymous?: NoInfer<Anonymous> } {
+  return spec;
+}
