@@ -1,0 +1,9 @@
+declare module '*.conf' {
+  const text: string;
+  export default text;
+}
+
+declare module '*.sh' {
+  const text: string;
+  export default text;
+}
