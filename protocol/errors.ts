@@ -66,6 +66,7 @@ export const commonRefusals = refusals({
   request_too_large: ['too_large', 'The request is larger than allowed.'],
   no_session: ['unauthorized', 'This needs a live session. Enter or sign in first.'],
   too_fast: ['rate_limited', 'Too many requests. Wait, then try again.'],
+  too_many_connections: ['rate_limited', 'This user has too many open connections. Close one, then try again.'],
   overloaded: ['unavailable', 'The server is too busy. Nothing was done; try again shortly.'],
   service_down: ['unavailable', 'A part of the server is not running. Nothing was done; try again shortly.'],
   no_answer: ['timeout', 'The server did not answer in time. The request may have been carried out.'],

@@ -12,3 +12,6 @@ export type RadiusMeters = (typeof RADII_METERS)[number];
 export const NEARBY_SIZE = 50;
 
 export const SESSION_LIFETIME_MS = 90 * 24 * 60 * 60 * 1000;
+
+/** Open sockets of one user at one gateway. */
+export const CONNECTIONS_PER_USER = 32;

@@ -32,8 +32,8 @@ export interface HttpOptions {
   path: string;
   /** 200 unless given. */
   status?: number;
-  /** `set` puts the reply's `token` in the session cookie. */
-  cookie?: 'set' | 'clear';
+  /** `set` puts the reply's `token` in the session cookie, and `renew` extends the cookie that was sent. */
+  cookie?: 'set' | 'renew' | 'clear';
 }
 
 /** A request that one role answers. Without `socket` or `http`, only other processes can send it. */

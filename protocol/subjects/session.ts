@@ -27,7 +27,7 @@ export const sessionEvents = {
     role: 'session',
     input: nothing,
     reply: z.object({ user }),
-    http: { method: 'get', path: '/api/me' },
+    http: { method: 'get', path: '/api/me', cookie: 'renew' },
   }),
   'session:end': event({
     summary: "Signs out, and closes that session's sockets.",
@@ -53,9 +53,12 @@ export const sessionEvents = {
   }),
 };
 
+/** Every gateway holds it, so that it also hears of a session whose socket is only just opening. */
+export const SESSIONS_TOPIC = 'sessions';
+
 export const sessionNotices = {
   'session:changed': {
-    summary: "On a user's topic: a session has ended or a stamp has changed, so gateways check them again.",
-    body: nothing,
+    summary: "On `SESSIONS_TOPIC`: a user's session has ended or their stamp has changed, so gateways check again.",
+    body: z.object({ user: z.string() }),
   },
 } satisfies Record<string, NoticeSpec>;

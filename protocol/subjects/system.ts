@@ -14,6 +14,6 @@ export const systemPushes = {
 export const systemNotices = {
   'feed:aim': {
     summary: "On a user's topic: moves or ends the feed that their connections follow under `push`.",
-    body: aim.extend({ push: z.string() }),
+    body: aim.extend({ user: z.string(), push: z.string() }),
   },
 } satisfies Record<string, NoticeSpec>;

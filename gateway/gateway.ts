@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import { rm } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { SESSIONS_TOPIC } from '../protocol/subjects/session.ts';
+import { RateLimiter } from '../runtime/rate-limiter.ts';
+import type { RoleContext } from '../runtime/role.ts';
+import { Connections } from './connections.ts';
+import { Credentials } from './credentials.ts';
+import { deliverPushes } from './deliveries.ts';
+import { Feeds } from './feeds.ts';
+import { createHttpApp } from './http-app.ts';
+import { Recovery } from './recovery.ts';
+import { SocketRequests } from './socket-requests.ts';
+import { createSocketServer } from './socket-server.ts';
+
+/** Longer than nginx keeps an idle connection, so that it is always nginx that closes one. */
+const KEEP_ALIVE_MS = 120_000;
+/** A Unix socket refuses at once when its backlog is full. The kernel caps this at `somaxconn`. */
+const BACKLOG = 65_535;
+
+export interface GatewayAddress {
+  /** Starts every Engine.IO `sid`, which is how nginx sends a polling client back here. */
+  id: number;
+  socketPath: string;
+}
+
+export async function setUpGateway(context: RoleContext, address: GatewayAddress): Promise<void> {
+  const { bus, log, settings } = context;
+  const limiter = new RateLimiter(settings, await context.connect('live'));
+  const credentials = new Credentials(settings.PROXIMITY_SECRET);
+  const connections = new Connections(bus);
+  const feeds = new Feeds(bus);
+  const recovery = new Recovery(bus, feeds);
+  const requests = new SocketRequests(bus, limiter, feeds);
+
+  bus.subscribe(SESSIONS_TOPIC);
+  deliverPushes(bus, connections, feeds);
+  bus.hear('session:changed', ({ user }) => {
+    for (const connection of connections.of(user)) void recovery.recover(connection);
+  });
+  bus.on('break', () => {
+    feeds.forgetOpenings();
+    recovery.schedule(connections.all());
+  });
+
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, createHttpApp({ bus, log, limiter, credentials }));
+  const io = createSocketServer(server, address.id, { bus, limiter, credentials, connections, feeds, requests });
+
+  context.onStart(async () => {
+    await rm(address.socketPath, { force: true });
+    // nginx's workers may run as another user. The folder around the socket decides who can reach it.
+    server.listen({ path: address.socketPath, backlog: BACKLOG, readableAll: true, writableAll: true });
+    await once(server, 'listening');
+  });
+  context.onStop(() => {
+    recovery.stop();
+    server.close();
+    // Closing the transports, and not the sockets on them, makes clients reconnect.
+    io.engine.close();
+  });
+}

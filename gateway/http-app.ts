@@ -1,0 +1,114 @@
+import express, {
+  type CookieOptions,
+  type ErrorRequestHandler,
+  type Express,
+  type Request,
+  type Response,
+} from 'express';
+import { eventSpecs, SERVICE_ROLES, type EventName, type Input } from '../protocol/catalog.ts';
+import { commonRefusals, HTTP_STATUS, Refusal } from '../protocol/errors.ts';
+import { parse } from '../protocol/fields.ts';
+import { REQUEST_MAX_BYTES } from '../protocol/limits.ts';
+import type { EventSpec, HttpOptions } from '../protocol/spec.ts';
+import type { Stamp } from '../protocol/stamp.ts';
+import type { Bus } from '../runtime/bus/bus.ts';
+import type { Log } from '../runtime/log.ts';
+import type { RateLimiter } from '../runtime/rate-limiter.ts';
+import { credentialOf } from '../runtime/token.ts';
+import { addressOf, checkSession, isFromOtherOrigin, type Credentials } from './credentials.ts';
+import { spendQuota } from './quotas.ts';
+
+const PROBE_TIMEOUT_MS = 1000;
+/** The most that browsers allow. It is the session behind the cookie that runs out. */
+const COOKIE_LIFETIME_MS = 400 * 24 * 60 * 60 * 1000;
+
+interface Parts {
+  bus: Bus;
+  log: Log;
+  limiter: RateLimiter;
+  credentials: Credentials;
+}
+
+/** One route for each event that `protocol/` offers over HTTP. */
+export function createHttpApp(parts: Parts): Express {
+  const app = express().disable('x-powered-by').disable('etag');
+  const readJson = express.json({ limit: REQUEST_MAX_BYTES, type: () => true });
+
+  app.use((_request, response, next) => {
+    response.setHeader('Cache-Control', 'no-store');
+    next();
+  });
+  app.get('/readyz', async (_request, response) => {
+    const answers = await Promise.all(SERVICE_ROLES.map((role) => parts.bus.probe(role, PROBE_TIMEOUT_MS)));
+    const silent = SERVICE_ROLES.filter((_, index) => !answers[index]);
+    if (silent.length > 0) throw commonRefusals.service_down({ message: `No answer from: ${silent.join(', ')}.` });
+    response.json({ ready: true });
+  });
+  for (const [name, spec] of eventSpecs) {
+    const { http } = spec;
+    if (!http) continue;
+    app[http.method](http.path, readJson, (request, response) =>
+      answer(parts, name as EventName, { ...spec, http }, request, response),
+    );
+  }
+  app.use(() => {
+    throw commonRefusals.unknown_route();
+  });
+  return app.use(sendError(parts.log));
+}
+
+async function answer(
+  parts: Parts,
+  name: EventName,
+  spec: EventSpec & { http: HttpOptions },
+  request: Request,
+  response: Response,
+): Promise<void> {
+  const caller = spec.anonymous ? undefined : await identify(parts, request);
+  const given: unknown = request.method === 'GET' ? request.query : request.body;
+  const input = parse(spec.input, { ...(given as object | undefined), ...request.params });
+  await spendQuota(parts.limiter, name, spec, { user: caller?.user, address: addressOf(request.headers) });
+  const reply = await parts.bus.request(name, input as Input<EventName>, { caller });
+  applyCookie(parts.credentials, spec.http, reply, request, response);
+  response.status(spec.http.status ?? 200).json(reply);
+}
+
+async function identify({ bus, credentials }: Parts, request: Request): Promise<Stamp> {
+  const credential = credentialOf(credentials.tokenIn(request.headers, { readOnly: request.method === 'GET' }));
+  if (!credential) throw commonRefusals.no_session();
+  return checkSession(bus, credential);
+}
+
+function applyCookie(
+  credentials: Credentials,
+  http: HttpOptions,
+  reply: object,
+  request: Request,
+  response: Response,
+): void {
+  // Otherwise another site could swap a guest's only key for one of its own.
+  if (!http.cookie || isFromOtherOrigin(request.headers)) return;
+  const secure = request.headers['x-forwarded-proto'] === 'https';
+  const options: CookieOptions = { httpOnly: true, sameSite: 'lax', secure, maxAge: COOKIE_LIFETIME_MS };
+  const token = http.cookie === 'set' ? (reply as { token: string }).token : credentials.cookieIn(request.headers);
+  if (http.cookie === 'clear') response.clearCookie(credentials.cookieName, options);
+  else if (token !== undefined) response.cookie(credentials.cookieName, token, options);
+}
+
+function sendError(log: Log): ErrorRequestHandler {
+  const toRefusal = (error: unknown): Refusal => {
+    if (error instanceof Refusal) return error;
+    // Express marks what the client did wrong with a status. Its messages quote the request, so they go nowhere.
+    const { status = 500 } = error as { status?: number };
+    if (status === 413) return commonRefusals.request_too_large();
+    if (status < 500) return commonRefusals.malformed();
+    log.error({ err: error }, 'A route failed');
+    return commonRefusals.fault();
+  };
+  return (error: unknown, _request, response, next) => {
+    if (response.headersSent) return next(error);
+    const { body } = toRefusal(error);
+    if (body.retryAfterMs !== undefined) response.setHeader('Retry-After', Math.ceil(body.retryAfterMs / 1000));
+    response.status(HTTP_STATUS[body.code]).json({ error: body });
+  };
+}

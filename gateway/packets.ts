@@ -1,0 +1,49 @@
+// Socket.IO's packets, read and written so that a reply passes through unparsed and bad input gets an answer.
+import { Decoder, Encoder, PacketType } from 'socket.io-parser';
+import { commonRefusals, type ErrorBody } from '../protocol/errors.ts';
+import { REQUEST_MAX_BYTES } from '../protocol/limits.ts';
+
+export interface SocketRequest {
+  name?: unknown;
+  input?: unknown;
+  /** The number of the acknowledgement that the client waits for. */
+  ack: string | undefined;
+  /** Set where the packet could not be read. */
+  error?: ErrorBody;
+}
+
+const EVENT_HEAD = /^(?:2|5\d{1,9}-)(\d{1,15})?/;
+
+function readRequest(packet: string, [head, ack]: RegExpExecArray): SocketRequest {
+  if (packet.length > REQUEST_MAX_BYTES) return { ack, error: commonRefusals.request_too_large().body };
+  try {
+    const data: unknown = JSON.parse(packet.slice(head.length));
+    if (Array.isArray(data) && !head.includes('-')) return { ack, name: data[0], input: data[1] };
+  } catch {
+    // Answered below, like any other packet that is no array of JSON.
+  }
+  return { ack, error: commonRefusals.malformed().body };
+}
+
+/** Hands every event, readable or not, to one `request` listener. The stock decoder would close the connection. */
+class RequestDecoder extends Decoder {
+  override add(packet: unknown): void {
+    // The attachments of a binary event, whose first packet has been refused already.
+    if (typeof packet !== 'string') return;
+    const head = EVENT_HEAD.exec(packet);
+    if (!head) return super.add(packet);
+    this.emitReserved('decoded', { type: PacketType.EVENT, nsp: '/', data: ['request', readRequest(packet, head)] });
+  }
+}
+
+export const parser = { Encoder, Decoder: RequestDecoder };
+
+export function pushPacket(name: string, json: string): string {
+  return `${PacketType.EVENT}["${name}",${json}]`;
+}
+
+/** `json` is a reply's object, or an error's. */
+export function ackPacket(ack: string, ok: boolean, json: string): string {
+  const rest = ok ? `true${json === '{}' ? '}' : `,${json.slice(1)}`}` : `false,"error":${json}}`;
+  return `${PacketType.ACK}${ack}[{"ok":${rest}]`;
+}

@@ -1,0 +1,4 @@
+import { runRole } from '../../runtime/role.ts';
+import { setUpLocation } from './service.ts';
+
+runRole('location', setUpLocation);

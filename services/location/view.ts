@@ -1,0 +1,90 @@
+import { centreOf, chordMeters, vectorOf } from '../../protocol/cell.ts';
+import { NEARBY_SIZE } from '../../protocol/limits.ts';
+import type { Area } from './area.ts';
+import type { Atlas, Region } from './atlas.ts';
+import { difference, type Entry } from './entry.ts';
+import { firstRankOf, type ViewName } from './lanes.ts';
+import { nearest, type Search } from './nearest.ts';
+import { regionsWithin } from './regions.ts';
+
+/** One more than a list needs, since the viewer may be among them. */
+const VIEW_SIZE = NEARBY_SIZE + 1;
+const FIRST_RING_METERS = 500;
+/** A search starts a little beyond the last one's reach, which is nearly always enough. */
+const RING_MARGIN = 1.15;
+const RING_GROWTH = 3;
+
+/** The people nearest to one cell, as everyone who watches from it with one radius and lane sees them. */
+export class View {
+  readonly #cell: string;
+  readonly #atlas: Atlas;
+  readonly #search: Search;
+  readonly #limit: number;
+  /** The regions that the radius touches. Only those that a search gets to are loaded. */
+  readonly #outlines: Area[];
+  #entries: Entry[] = [];
+  #reach = FIRST_RING_METERS;
+  /** The atlas's count of changes at the last search. */
+  #searchedAt = -1;
+  #searched: Region[] = [];
+
+  constructor({ cell, lane, radiusMeters }: ViewName, atlas: Atlas) {
+    const centre = vectorOf(centreOf(cell));
+    this.#cell = cell;
+    this.#atlas = atlas;
+    this.#search = { centre, size: VIEW_SIZE, firstRank: firstRankOf(lane) };
+    this.#limit = chordMeters(radiusMeters);
+    this.#outlines = regionsWithin(this.#limit, centre);
+  }
+
+  /** False if it shows someone who has since gone, or may. A newcomer to the view must not be shown that. */
+  get presentable(): boolean {
+    return (
+      this.#searchedAt >= 0 &&
+      this.#searched.every((region) => region.ready) &&
+      this.#entries.every((entry) => entry.person.entry)
+    );
+  }
+
+  /** The JSON of the update that starts a list. */
+  snapshot(): string {
+    return `{"reset":true,"cell":"${this.#cell}","upsert":[${this.#entries.map((entry) => entry.json).join()}]}`;
+  }
+
+  /** Catches up, and gives the JSON of the difference ('' for none). Or else names the regions to load first. */
+  refresh(): string | Region[] {
+    if (this.#isCurrent()) return '';
+    for (let ring = this.#reach * RING_MARGIN + 1; ; ring *= RING_GROWTH) {
+      const meters = Math.min(ring, this.#limit);
+      const regions = this.#regionsWithin(meters);
+      if (!regions.every((region) => region.ready)) return regions.filter((region) => !region.ready);
+      const roots = regions.map((region) => region.root);
+      const { entries, reach } = nearest(roots, this.#search, meters);
+      if (entries.length < VIEW_SIZE && meters < this.#limit) {
+        ring = Math.max(ring, FIRST_RING_METERS / RING_GROWTH);
+        continue;
+      }
+      const json = difference(this.#entries, entries);
+      this.#entries = entries;
+      this.#reach = reach;
+      this.#searched = regions;
+      this.#searchedAt = this.#atlas.changes;
+      return json;
+    }
+  }
+
+  #regionsWithin(meters: number): Region[] {
+    return this.#outlines
+      .filter((outline) => outline.isWithin(meters, this.#search.centre))
+      .map((outline) => this.#atlas.region(outline.cell));
+  }
+
+  #isCurrent(): boolean {
+    for (const region of this.#searched) {
+      region.used = true;
+      if (!region.ready || region.root.hasChangedSince(this.#searchedAt, this.#reach, this.#search.centre))
+        return false;
+    }
+    return this.#searchedAt >= 0;
+  }
+}

@@ -1,0 +1,120 @@
+import type { Notice } from '../../protocol/catalog.ts';
+import { FEED_CLOSED, type Snapshot } from '../../protocol/feed.ts';
+import type { Bus } from '../../runtime/bus/bus.ts';
+import type { Log } from '../../runtime/log.ts';
+import { Atlas } from './atlas.ts';
+import { readViewName } from './lanes.ts';
+import type { Positions } from './positions.ts';
+import { View } from './view.ts';
+
+/** Each view is refreshed once a second, a share of them at a time, so that no burst of writes delays a chat. */
+const SLICES = 4;
+export const SLICE_MS = 1000 / SLICES;
+/** A view where nothing happens still publishes this often, which is how it learns that nobody watches. */
+const SILENT_TURNS = 20;
+
+interface Served {
+  readonly topic: string;
+  readonly view: View;
+  readonly atlas: Atlas;
+  readonly slice: Set<Served>;
+  /** Starts at the time in microseconds, so a view made later, here or elsewhere, always counts higher. */
+  version: number;
+  /** 0 until the first snapshot, before which nobody has a list to apply a difference to. */
+  openedAtVersion: number;
+  silentTurns: number;
+}
+
+/** The views that this instance serves. Each is a feed, whose differences are encoded once for all its watchers. */
+export class Views {
+  readonly #bus: Bus;
+  readonly #log: Log;
+  readonly #positions: Positions;
+  readonly #atlases = new Map<string, Atlas>();
+  readonly #served = new Map<string, Served>();
+  readonly #slices = Array.from({ length: SLICES }, () => new Set<Served>());
+  #turn = 0;
+
+  constructor(bus: Bus, log: Log, positions: Positions) {
+    this.#bus = bus;
+    this.#log = log;
+    this.#positions = positions;
+  }
+
+  async open(topic: string): Promise<Snapshot> {
+    for (;;) {
+      const served = this.#served.get(topic) ?? this.#start(topic);
+      const loading = served.view.presentable ? undefined : this.#refresh(served);
+      if (!loading) {
+        served.openedAtVersion = served.version;
+        return { version: served.version, json: served.view.snapshot() };
+      }
+      await loading;
+    }
+  }
+
+  apply({ space, user, revision, record }: Notice<'location:changed'>): void {
+    this.#atlases.get(space)?.apply(user, revision, record);
+  }
+
+  /** Refreshes the next share of the views. */
+  advance(): void {
+    for (const served of this.#slices[this.#turn++ % SLICES]!) {
+      if (++served.silentTurns > SILENT_TURNS) this.#publish(served, '');
+      this.#refresh(served)?.catch((err: unknown) => this.#log.debug({ err }, 'A region could not be loaded'));
+    }
+    for (const [space, atlas] of this.#atlases) {
+      atlas.tidy();
+      if (atlas.empty) this.#atlases.delete(space);
+    }
+  }
+
+  /** Gives up a view whose difference found no audience, unless someone has opened it since. */
+  abandon(topic: string, version: number): void {
+    const served = this.#served.get(topic);
+    if (served && served.openedAtVersion < version) this.#drop(served);
+  }
+
+  /** Sends the watchers of the views that now belong to another instance there. */
+  handOver(): void {
+    for (const served of this.#served.values()) {
+      if (this.#bus.owns(served.topic)) continue;
+      this.#drop(served);
+      this.#bus.feed(served.topic, 'nearby:update', FEED_CLOSED, '');
+    }
+  }
+
+  distrust(): void {
+    for (const atlas of this.#atlases.values()) atlas.distrust();
+  }
+
+  #start(topic: string): Served {
+    const name = readViewName(topic);
+    let atlas = this.#atlases.get(name.space);
+    if (!atlas) this.#atlases.set(name.space, (atlas = new Atlas(name.space, this.#bus, this.#positions)));
+    const slice = this.#slices.reduce((least, other) => (other.size < least.size ? other : least));
+    const version = this.#bus.clock.nextVersion();
+    const served = { topic, view: new View(name, atlas), atlas, slice, version, openedAtVersion: 0, silentTurns: 0 };
+    this.#served.set(topic, served);
+    slice.add(served);
+    return served;
+  }
+
+  #drop(served: Served): void {
+    this.#served.delete(served.topic);
+    served.slice.delete(served);
+  }
+
+  /** Publishes what has changed, or gives the loads that must finish first. */
+  #refresh(served: Served): Promise<unknown> | undefined {
+    const outcome = served.view.refresh();
+    if (typeof outcome !== 'string') return Promise.all(outcome.map((region) => served.atlas.load(region)));
+    if (outcome !== '' && served.openedAtVersion > 0) this.#publish(served, outcome);
+    return undefined;
+  }
+
+  #publish(served: Served, json: string): void {
+    served.silentTurns = 0;
+    this.#bus.feed(served.topic, 'nearby:update', ++served.version, json);
+  }
+}

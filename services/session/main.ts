@@ -1,0 +1,4 @@
+import { runRole } from '../../runtime/role.ts';
+import { setUpSession } from './service.ts';
+
+runRole('session', setUpSession);
