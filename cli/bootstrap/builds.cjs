@@ -31,11 +31,19 @@ function isAlive(pid) {
 }
 
 function removeUnused() {
+  // The name of a lease holds its owner's pid, so what one process is removing is left alone by the others.
   const entries = fs.readdirSync(DIST);
   const held = entries.filter((entry) => entry.endsWith('.lease') && isAlive(Number(entry.split('.')[1])));
   for (const entry of entries) {
-    if (held.some((lease) => lease === entry || lease === `${entry}.lease` || lease.startsWith(`${entry}.`))) continue;
-    fs.rmSync(path.join(DIST, entry), { recursive: true, force: true });
+    if (held.some((lease) => lease === entry || lease.startsWith(`${entry}.`))) continue;
+    // Moved aside first, so that a half-removed build can never pass for a whole one.
+    const aside = path.join(DIST, `removed.${process.pid}.lease`);
+    try {
+      fs.renameSync(path.join(DIST, entry), aside);
+    } catch (error) {
+      if (error.code !== 'ENOENT') throw error;
+    }
+    fs.rmSync(aside, { recursive: true, force: true });
   }
 }
 

@@ -5,7 +5,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { signalGroup } from './managed-process.ts';
-import { type RunFolder, type RunPaths, runPaths } from './run-folder.ts';
+import { RUN_FOLDER_PREFIX, type RunFolder, type RunPaths, runPaths } from './run-folder.ts';
 import { isListening } from './sockets.ts';
 
 const LEFTOVER_TIMEOUT_MS = 20_000;
@@ -86,7 +86,7 @@ export async function claimDataFolder(dataDir: string, run: RunFolder): Promise<
   while (!createWhole(file, JSON.stringify(ours))) {
     const text = readIfPresent(file);
     const theirs = JSON.parse(text || '{}') as Partial<Claim>;
-    if (theirs.runDir && theirs.inode === ours.inode) {
+    if (theirs.runDir && path.resolve(theirs.runDir).startsWith(RUN_FOLDER_PREFIX) && theirs.inode === ours.inode) {
       const paths = runPaths(theirs.runDir);
       if (await isListening(paths.launcherSocket)) {
         throw new Error(
@@ -95,6 +95,7 @@ export async function claimDataFolder(dataDir: string, run: RunFolder): Promise<
         );
       }
       await stopLeftovers(paths);
+      fs.rmSync(paths.root, { recursive: true, force: true });
     }
     // Another launcher may have taken over while we waited.
     if (readIfPresent(file) === text) fs.rmSync(file, { force: true });

@@ -1,27 +1,26 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+export const RUN_FOLDER_PREFIX = '/tmp/proximity-run-';
 const REFRESH_MS = 60 * 60_000;
 
-export type RunPaths = ReturnType<typeof runPaths>;
-
 /** Everything under `private` is for our user alone. nginx's workers can reach the rest. */
-export function runPaths(
-  root: string,
-): Record<
-  | 'root'
-  | 'private'
-  | 'gateways'
-  | 'client'
-  | 'launcherSocket'
-  | 'liveRedis'
-  | 'storeRedis'
-  | 'processes'
-  | 'nginxConfig'
-  | 'nginxPid'
-  | 'nginxSocket',
-  string
-> {
+export interface RunPaths {
+  root: string;
+  private: string;
+  gateways: string;
+  client: string;
+  launcherSocket: string;
+  liveRedis: string;
+  storeRedis: string;
+  /** A JSON list of `{role, pid}`, one for each child of the launcher. */
+  processes: string;
+  nginxConfig: string;
+  nginxPid: string;
+  nginxSocket: string;
+}
+
+export function runPaths(root: string): RunPaths {
   const inPrivate = (name: string): string => path.join(root, 'private', name);
   return {
     root,
@@ -43,7 +42,7 @@ export function runPaths(
  * is limited to about 100 bytes, and root's nginx workers cannot enter /root.
  */
 export class RunFolder {
-  readonly paths = runPaths(fs.mkdtempSync('/tmp/proximity-run-'));
+  readonly paths = runPaths(fs.mkdtempSync(RUN_FOLDER_PREFIX));
   readonly #refresher = setInterval(() => this.#refresh(), REFRESH_MS);
 
   constructor() {
