@@ -1,0 +1,53 @@
+import placesUrl from 'generated:places';
+import { countryName } from '../text/translate.ts';
+import { Connection } from './connection.ts';
+import { Device } from './device.ts';
+import { Nearby } from './nearby.ts';
+import { Places, type PlaceRow } from './places.ts';
+import type { Platform } from './platform.ts';
+import { Position } from './position.ts';
+import { PrecisionChoice } from './precision.ts';
+import { Presence } from './presence.ts';
+import { Session } from './session.ts';
+
+/** All of the client's state and logic. It knows nothing of the view layer. */
+export class Core {
+  readonly platform: Platform;
+  readonly device: Device;
+  readonly session = new Session();
+  readonly connection: Connection;
+  readonly precision: PrecisionChoice;
+  readonly position: Position;
+  readonly presence: Presence;
+  readonly nearby: Nearby;
+  readonly places = new Places(async () => (await (await fetch(placesUrl)).json()) as PlaceRow[], countryName);
+  /** Whose page this is. It never changes once set. */
+  userId: string | undefined;
+
+  constructor(platform: Platform) {
+    this.platform = platform;
+    this.device = new Device(platform);
+    this.connection = new Connection(this.session, platform);
+    this.precision = new PrecisionChoice(this.device, platform);
+    this.position = new Position(platform, this.device, this.precision);
+    this.presence = new Presence(this.connection, this.device, this.position, this.precision);
+    this.nearby = new Nearby(this.connection, this.device, this.presence, () => this.userId);
+    this.session.subscribe(() => this.followSession());
+    this.connection.subscribe(() => {
+      if (this.connection.state.status === 'online') void this.places.load();
+    });
+    this.session.check();
+  }
+
+  private followSession(): void {
+    const { status, user } = this.session.state;
+    if (status === 'out') this.device.erase();
+    if (this.userId && this.userId !== user?.id) {
+      // A fresh page is the one sure way to leave nothing of a user in memory.
+      location.replace('/');
+    } else if (user) {
+      this.userId = user.id;
+      this.position.start();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import type { IComponentOptions } from 'angular';
+import type { Person } from '../../core/nearby.ts';
+import { layOutRadar, type Marker, type RadarLayout } from '../../core/radar.ts';
+import { bandText, t } from '../../text/translate.ts';
+import './radar.css';
+import template from './radar.html';
+
+class RadarController {
+  declare centre: string;
+  declare people: Person[] | undefined;
+  declare radius: number;
+  declare layout: RadarLayout;
+  /** Whether the user shares the middle with a marker, and has to make room. */
+  accompanied = false;
+
+  $onChanges(): void {
+    this.layout = layOutRadar(this.centre, this.people ?? [], this.radius);
+    this.accompanied = this.layout.markers.some((marker) => this.isCentral(marker));
+  }
+
+  isCentral({ x, y }: Marker): boolean {
+    return x === 0 && y === 0;
+  }
+
+  label({ face, people }: Marker): string {
+    return t('nearby.marker', { count: people.length, name: face.name, distance: bandText(face.band) });
+  }
+}
+
+export const radar: IComponentOptions = {
+  bindings: { centre: '<', people: '<', radius: '<', user: '<', picked: '<', onPick: '&' },
+  template,
+  controller: RadarController,
+};

@@ -1,0 +1,18 @@
+export const privacy = {
+  'privacy.title': 'What others see',
+  'privacy.hide': 'Hide me',
+  'privacy.hideOff': 'You can be seen by people nearby.',
+  'privacy.hideOn': 'Nobody sees you, and you see nobody.',
+  'privacy.hiding': 'Hiding… Others may still see you until the server confirms.',
+  'privacy.showing': 'Making you visible…',
+  'privacy.preview': 'Your name, somewhere in this area of {width} × {height}. Never where in it.',
+  'privacy.previewHidden': 'Nothing. You’re hidden on all your devices.',
+  'privacy.previewNowhere': 'Nothing yet. Share your location or choose a place to appear.',
+  'privacy.precision': 'Size of your area',
+  'privacy.precision.5': 'District',
+  'privacy.precision.6': 'Local',
+  'privacy.precision.7': 'Street',
+  'privacy.precisionDetail.5': 'About 5 km across. The most private; distances are rougher.',
+  'privacy.precisionDetail.6': 'About 1 km across. Near enough to be useful, too wide to point to your door.',
+  'privacy.precisionDetail.7': 'About 150 m across: enough for strangers to find you. It ends by itself at {time}.',
+};

@@ -1,0 +1,34 @@
+import type { IComponentOptions, ILocationService, IScope, route } from 'angular';
+import type { Core } from '../core/core.ts';
+import { t } from '../text/translate.ts';
+import type { Page } from './feature.ts';
+import './shell.css';
+import template from './shell.html';
+
+class ShellController {
+  static $inject = ['core', 'pages', '$location', '$scope', '$route'];
+  readonly core: Core;
+  readonly tabs: Page[];
+  private readonly location: ILocationService;
+
+  constructor(core: Core, pages: Page[], location: ILocationService, scope: IScope, routes: route.IRouteService) {
+    this.core = core;
+    this.tabs = pages.filter((page) => page.tab);
+    this.location = location;
+    scope.$watch(
+      () =>
+        core.session.state.user && pages.find(({ path }) => routes.routes[path]?.template === routes.current?.template),
+      (page) => {
+        document.title = page ? t('app.title', { page: t(page.title) }) : t('app.name');
+      },
+    );
+    // A screen reader is told of a new page only when the focus moves into it.
+    scope.$on('$viewContentLoaded', () => document.querySelector('main')?.focus({ preventScroll: true }));
+  }
+
+  isCurrent(tab: Page): boolean {
+    return this.location.path().startsWith(tab.path);
+  }
+}
+
+export const shell: IComponentOptions = { template, controller: ShellController };

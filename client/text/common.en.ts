@@ -1,0 +1,16 @@
+export const common = {
+  'app.name': 'Proximity',
+  'app.title': '{page} · Proximity',
+  'app.navigation': 'Main',
+  'app.loading': 'Loading…',
+  'app.unreachable': 'Can’t reach Proximity',
+  'app.retrying': 'We’ll keep trying by ourselves.',
+  'app.offline': 'Offline. Reconnecting…',
+  'action.close': 'Close',
+  'action.cancel': 'Cancel',
+  'action.retry': 'Try again',
+  'distance.here': 'In your area',
+  'distance.within': 'Within about {length}',
+  'distance.about': 'About {length} away',
+  'person.simulated': 'Simulated',
+};

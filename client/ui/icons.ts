@@ -1,0 +1,29 @@
+import type { IComponentOptions } from 'angular';
+
+/** Strokes on a grid of 24. */
+const PATHS = {
+  radar: 'M20.3 8.5A9 9 0 1 1 15.5 3.7M16.4 11a4.5 4.5 0 1 1-3.4-3.4M12 12l7-7',
+  person: 'M8 8a4 4 0 1 0 8 0a4 4 0 1 0-8 0M4.5 20.5c1-4 4-5.5 7.5-5.5s6.5 1.5 7.5 5.5',
+  pin: 'M12 21.5c4.5-4 7-7.5 7-11.5a7 7 0 0 0-14 0c0 4 2.5 7.5 7 11.5M9.5 10a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0',
+  locate: 'M20.5 3.5l-17 7.5l7.5 2l2 7.5z',
+  eye: 'M2.5 12c4.5-9 14.5-9 19 0c-4.5 9-14.5 9-19 0M9 12a3 3 0 1 0 6 0a3 3 0 1 0-6 0',
+  hidden: 'M3 9c4.5 7.5 13.5 7.5 18 0M12 14.7v3.3M6.5 12.9l-2 2.7M17.5 12.9l2 2.7',
+  shield: 'M12 3l7.5 2.5v6c0 4.5-3 8-7.5 9.5c-4.5-1.5-7.5-5-7.5-9.5v-6zM9 12l2.2 2.2l4-4.4',
+  share: 'M12 15V3.5M8 7l4-4l4 4M5 12v8.5h14V12',
+  offline:
+    'M3 3l18 18M2.5 9.5a14 14 0 0 1 3-2.2M11 5.5a14 14 0 0 1 10.5 4M6 13.3a9 9 0 0 1 4-2.3M9.5 16.7a4 4 0 0 1 5 0M12 20v.1',
+  leave: 'M10 4H5v16h5M10 12h10M16 8l4 4l-4 4',
+  close: 'M6 6l12 12M18 6L6 18',
+  down: 'M7 10l5 5l5-5',
+};
+
+export type IconName = keyof typeof PATHS;
+
+/** `<px-icon name="pin">`. It is decoration: the control around it carries the name. */
+export const icon: IComponentOptions = {
+  bindings: { name: '@' },
+  template: '<svg viewBox="0 0 24 24" aria-hidden="true"><path ng-attr-d="{{ $ctrl.paths[$ctrl.name] }}"/></svg>',
+  controller: class {
+    readonly paths = PATHS;
+  },
+};
