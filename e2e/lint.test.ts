@@ -35,7 +35,7 @@ const samples = [
     ['angularjs/no-banned-markup'],
     [
       '<p data-ng-bind-html="text"></p>',
-      '<ng-include src="page"></ng-include>',
+      '<div ng-include="page"></div>',
       '<img ng-srcset="{{ photo }}" />',
       '<img srcset="{{ photo }} 2x" />',
       '<svg><image ng-attr-href="{{ photo }}" /></svg>',

@@ -16,7 +16,8 @@ export interface ProcessSpec {
   args: string[];
   cwd?: string;
   env: NodeJS.ProcessEnv;
-  umask?: number;
+  /** A socket file that a killed process leaves behind, and that would stop its successor. */
+  staleSocket?: string;
   /** Node roles get an IPC channel, and exit when it closes. */
   ipc: boolean;
   /** Lower tiers stop first. */
@@ -113,14 +114,13 @@ export class ManagedProcess {
   }
 
   #spawn(): ChildProcess {
-    const { command, args, cwd, env, ipc, umask = 0o077 } = this.spec;
+    const { command, args, cwd, env, ipc, staleSocket } = this.spec;
+    if (staleSocket) fs.rmSync(staleSocket, { force: true });
     const log = fs.openSync(this.logFile, 'a', 0o600);
-    const ownUmask = process.umask(umask);
     try {
       this.#logStart = fs.fstatSync(log).size;
       return spawn(command, args, { cwd, env, detached: true, stdio: ['ignore', log, log, ipc ? 'ipc' : 'ignore'] });
     } finally {
-      process.umask(ownUmask);
       fs.closeSync(log);
     }
   }

@@ -37,8 +37,7 @@ function admitWorkers({ paths }: RunFolder): string {
     fs.chmodSync(file, mode);
   };
   admit(paths.root, 0o710);
-  // Set-group-ID, so that the sockets made in it get the workers' group.
-  admit(paths.gateways, 0o2710);
+  admit(paths.gateways, 0o710);
   for (const name of ['', ...fs.readdirSync(paths.client, { recursive: true, encoding: 'utf8' })]) {
     const file = path.join(paths.client, name);
     admit(file, fs.statSync(file).isDirectory() ? 0o750 : 0o640);
@@ -54,7 +53,7 @@ export function prepareNginx({ run, addresses, port, gatewayIds, clientDir }: Ng
   const connections = Math.min(descriptorLimit, WANTED_CONNECTIONS / MIN_WORKERS);
   // A gateway that is down refuses at once, so it costs nothing to try it, and it is used as soon as it is back.
   const server = (id: number): string => `server unix:${run.gatewaySocket(id)} max_fails=0;`;
-  // Node closes an idle connection after 5 s. Closing first means that no request is sent into a closing one.
+  // nginx must close an idle connection before the gateway does, or a request could be sent into a closing one.
   const upstream = (name: string, ids: number[]): string =>
     `upstream ${name} { ${ids.map(server).join(' ')} keepalive 64; keepalive_timeout 4s; }`;
 

@@ -41,7 +41,15 @@ function redisSpecs({ programs, run: { paths }, dataDir }: StackOptions): Proces
 
 function nginxSpec({ programs, run: { paths } }: StackOptions): ProcessSpec {
   const args = ['-p', paths.root, '-c', paths.nginxConfig, '-e', 'stderr'];
-  return { role: 'nginx', command: programs.nginx, args, env: {}, ipc: false, stopTier: STOP_TIER.edge };
+  return {
+    role: 'nginx',
+    command: programs.nginx,
+    args,
+    env: {},
+    staleSocket: paths.nginxSocket,
+    ipc: false,
+    stopTier: STOP_TIER.edge,
+  };
 }
 
 function roleSpecs(role: string, count: number, { build, run, dataDir, secret }: StackOptions): ProcessSpec[] {
@@ -66,9 +74,7 @@ function roleSpecs(role: string, count: number, { build, run, dataDir, secret }:
   return Array.from({ length: count }, (_, index) => {
     if (role !== 'gateway') return spec(STOP_TIER.service);
     const id = index + 1;
-    const own = { PROXIMITY_GATEWAY_ID: String(id), PROXIMITY_GATEWAY_SOCKET: run.gatewaySocket(id) };
-    // nginx's workers may be another user, and reach the socket through its group.
-    return { ...spec(STOP_TIER.edge, own), umask: 0o007 };
+    return spec(STOP_TIER.edge, { PROXIMITY_GATEWAY_ID: String(id), PROXIMITY_GATEWAY_SOCKET: run.gatewaySocket(id) });
   });
 }
 
