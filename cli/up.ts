@@ -1,4 +1,3 @@
-import { styleText } from 'node:util';
 import { ensurePrograms } from './programs/ensure.ts';
 import { NGINX, REDIS } from './programs/programs.ts';
 import { readLauncherSettings } from './settings.ts';
@@ -15,7 +14,7 @@ function banner(url: string, dataDir: string, demo: boolean): string {
     ? 'A simulated crowd will gather around wherever you stand.'
     : 'On your own? Stop with Ctrl-C and run "npm start -- --demo" for a simulated crowd.';
   return `
-  Proximity is running at ${styleText(['bold', 'cyan'], url)}
+  Proximity is running at ${url}
 
   Open it and enter a name. To be a second person, open it in a private window too.
   ${company}

@@ -4,6 +4,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { type Stack, startStack, waitFor } from './testing/index.ts';
+import { descendantsOf } from './testing/processes.ts';
 
 let stack: Stack;
 beforeAll(async () => {
@@ -11,7 +12,9 @@ beforeAll(async () => {
 });
 afterAll(() => stack.stop());
 
-const get = (route: string, init?: RequestInit) => fetch(stack.url + route, init);
+// A connection that is kept open would be cut when a test reloads nginx.
+const get = (route: string, init: RequestInit = {}) =>
+  fetch(stack.url + route, { ...init, headers: { connection: 'close', ...init.headers } });
 const POLLING = '/socket.io/?EIO=4&transport=polling';
 const openPolling = async () => JSON.parse((await (await get(POLLING)).text()).slice(1)).sid;
 
@@ -27,11 +30,13 @@ async function withGateways(handler: http.RequestListener | undefined, check: ()
   const servers = handler
     ? sockets.map((file) => http.createServer(handler).listen({ path: file, writableAll: true }))
     : [];
-  // Reloading drops the connections that nginx keeps open to the real gateways.
-  const reload = () => process.kill(stack.pids('nginx')[0], 'SIGHUP');
-  reload();
   try {
-    await waitFor(check);
+    // New workers hold none of the connections that the old ones keep open to the real gateways.
+    const [master] = stack.pids('nginx');
+    const old = descendantsOf(master).map(({ pid }) => pid);
+    process.kill(master, 'SIGHUP');
+    await waitFor(() => descendantsOf(master).every(({ pid }) => !old.includes(pid)));
+    await check();
   } finally {
     for (const server of servers) server.close().closeAllConnections();
     for (const socket of sockets) fs.renameSync(`${socket}.real`, socket);
@@ -93,6 +98,29 @@ test('a body over 64 MB is refused at once, as JSON', async () => {
   expect([response.statusCode, response.headers['content-type']]).toEqual([413, 'application/json']);
   expect(await json(response)).toMatchObject({ error: { code: 'too_large', reason: 'request_too_large' } });
   request.destroy();
+});
+
+test('a body of 64 MB streams to the gateway, which sees its start before its end is sent', async () => {
+  let sawStart;
+  const started = new Promise((resolve) => (sawStart = resolve));
+  const countBytes = async (request, response) => {
+    let bytes = 0;
+    for await (const chunk of request) {
+      bytes += chunk.length;
+      sawStart();
+    }
+    response.end(String(bytes));
+  };
+  await withGateways(countBytes, async () => {
+    const half = Buffer.alloc(32 * 2 ** 20);
+    const headers = { 'content-length': 2 * half.length };
+    const request = http.request(`${stack.url}/api/upload`, { method: 'POST', headers, agent: false });
+    const answered = once(request, 'response');
+    request.write(half);
+    await Promise.race([started, answered]);
+    request.end(half);
+    expect(await json((await answered)[0])).toBe(2 * half.length);
+  });
 });
 
 test('with one gateway down, new sessions go to the other', () =>

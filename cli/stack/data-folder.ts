@@ -58,11 +58,12 @@ async function stopLeftovers(paths: RunPaths): Promise<void> {
 
 function prepare(dataDir: string): void {
   try {
+    fs.mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    // A folder that holds other things, or is another user's, is not ours to close. What we put in it is private.
+    const isOurs = fs.statSync(dataDir).uid === process.getuid?.() && fs.readdirSync(dataDir).length === 0;
+    if (isOurs) fs.chmodSync(dataDir, 0o700);
     for (const folder of ['logs', 'store']) fs.mkdirSync(path.join(dataDir, folder), { recursive: true, mode: 0o700 });
     fs.accessSync(path.join(dataDir, 'store'), fs.constants.W_OK);
-    // A mounted volume may be writable without being ours, and a shared folder such as /tmp is not ours to close.
-    const { uid, mode } = fs.statSync(dataDir);
-    if (uid === process.getuid?.() && !(mode & 0o1000)) fs.chmodSync(dataDir, 0o700);
   } catch (error) {
     const reason = (error as Error).message;
     throw new Error(`Cannot use the data folder ${dataDir} (${reason}). Choose another with PROXIMITY_DATA_DIR.`, {

@@ -55,7 +55,7 @@ export function prepareNginx({ run, addresses, port, gatewayIds, clientDir }: Ng
   const server = (id: number): string => `server unix:${run.gatewaySocket(id)} max_fails=0;`;
   // nginx must close an idle connection before the gateway does, or a request could be sent into a closing one.
   const upstream = (name: string, ids: number[]): string =>
-    `upstream ${name} { ${ids.map(server).join(' ')} keepalive 64; keepalive_timeout 4s; }`;
+    `upstream ${name} { ${ids.map(server).join(' ')} keepalive 64; keepalive_timeout 60s; }`;
 
   const values: Record<string, string | number | string[]> = {
     user: admitWorkers(run),

@@ -25,8 +25,10 @@ const emojiFont = {
   packages: { apt: 'fonts-noto-color-emoji', brew: 'font-noto-color-emoji' },
 };
 
+const ps = { name: 'ps', candidates: ['ps'], packages: { apt: 'procps' } };
+
 export default async function setUp() {
-  const paths = await ensurePrograms({ nginx: NGINX, redis: REDIS, chromium, emojiFont });
+  const paths = await ensurePrograms({ nginx: NGINX, redis: REDIS, chromium, emojiFont, ps });
   process.env.PROXIMITY_TEST_REDIS_SERVER = paths.redis;
   process.env.PROXIMITY_TEST_CHROMIUM = paths.chromium;
   // Unit tests are still worth running on a tree that does not build. Tests of the stack fail by themselves.
