@@ -28,9 +28,19 @@ export class Connections {
 
   add(connection: Connection): void {
     const topic = userTopic(connection.caller.user);
-    const others = this.on(topic);
-    if (others.length === 0) this.#bus.subscribe(topic);
-    this.#byTopic.set(topic, others.concat(connection));
+    this.#bus.subscribe(topic);
+    this.#byTopic.set(topic, this.on(topic).concat(connection));
+  }
+
+  /** Holds a user's topic ahead of `add`, so that a client which has been told it is connected misses no push. */
+  async expect(user: string): Promise<void> {
+    this.#bus.subscribe(userTopic(user));
+    await this.#bus.flushed();
+  }
+
+  /** Undoes `expect` where no connection came of it. */
+  release(user: string): void {
+    if (this.of(user).length === 0) this.#bus.unsubscribe(userTopic(user));
   }
 
   remove(connection: Connection): void {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
+import type { ListenOptions } from 'node:net';
 import { SESSIONS_TOPIC } from '../protocol/subjects/session.ts';
 import { RateLimiter } from '../runtime/rate-limiter.ts';
 import type { RoleContext } from '../runtime/role.ts';
@@ -21,7 +21,7 @@ const BACKLOG = 65_535;
 export interface GatewayAddress {
   /** Starts every Engine.IO `sid`, which is how nginx sends a polling client back here. */
   id: number;
-  socketPath: string;
+  listen: ListenOptions;
 }
 
 export async function setUpGateway(context: RoleContext, address: GatewayAddress): Promise<void> {
@@ -47,9 +47,7 @@ export async function setUpGateway(context: RoleContext, address: GatewayAddress
   const io = createSocketServer(server, address.id, { bus, limiter, credentials, connections, feeds, requests });
 
   context.onStart(async () => {
-    await rm(address.socketPath, { force: true });
-    // nginx's workers may run as another user. The folder around the socket decides who can reach it.
-    server.listen({ path: address.socketPath, backlog: BACKLOG, readableAll: true, writableAll: true });
+    server.listen({ ...address.listen, backlog: BACKLOG });
     await once(server, 'listening');
   });
   context.onStop(() => {

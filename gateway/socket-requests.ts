@@ -47,6 +47,7 @@ export class SocketRequests {
     const { caller, callerJson } = connection;
     const waitMs = this.#traffic.note(connection) ? (options.waitMs ?? 0) : 0;
     const { name, input, issuedAt } = request;
+    if (retain?.always) keep(connection, retain.slot, request);
     this.#bus.forward(name, input, { caller, callerJson, issuedAt, waitMs }, (ok, json) => {
       connection.write(ackPacket(ack, ok, json));
       // What timed out may have been done. Replaying it after the break settles that it was.

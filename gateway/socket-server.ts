@@ -56,7 +56,14 @@ export function createSocketServer(server: HttpServer, gatewayId: number, parts:
   async function freshStamp(credential: Credential): Promise<Stamp> {
     const check = { user: credential.user, stale: false };
     checks.add(check);
-    const stamp = await checkSession(bus, credential).finally(() => checks.delete(check));
+    let stamp: Stamp;
+    try {
+      stamp = await checkSession(bus, credential);
+      await connections.expect(stamp.user);
+      setImmediate(() => connections.release(stamp.user));
+    } finally {
+      checks.delete(check);
+    }
     return check.stale ? freshStamp(credential) : stamp;
   }
 

@@ -32,7 +32,7 @@ export const locationEvents = {
     role: 'location',
     input: nothing,
     reply: nothing,
-    socket: { retain: { slot: 'location' } },
+    socket: { retain: { slot: 'location', always: true } },
   }),
   'nearby:watch': event({
     summary: "Follows the people nearest to the caller's cell.",

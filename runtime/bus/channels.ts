@@ -31,17 +31,11 @@ export class Channels {
     );
   }
 
-  /** `onReconnect` is called when the channel is heard again after a break. */
-  async listen(instance: string, onMessage: (message: Buffer) => void, onReconnect: () => void): Promise<void> {
+  async listen(instance: string, onMessage: (message: Buffer) => void): Promise<void> {
     const subscriber = this.#subscriber;
-    const subscribe = (): Promise<unknown> =>
-      subscriber.isCluster ? subscriber.ssubscribe(channelOf(instance)) : subscriber.subscribe(channelOf(instance));
-    subscriber.on(subscriber.isCluster ? 'smessageBuffer' : 'messageBuffer', (_: Buffer, message: Buffer) =>
-      onMessage(message),
-    );
-    // `ready` can come before ioredis has restored the subscription; the answer to our own comes after.
-    subscriber.on('ready', () => void subscribe().then(onReconnect, () => this.reconnect()));
-    await subscribe();
+    const sharded = subscriber.isCluster;
+    subscriber.on(sharded ? 'smessageBuffer' : 'messageBuffer', (_: Buffer, message: Buffer) => onMessage(message));
+    await (sharded ? subscriber.ssubscribe(channelOf(instance)) : subscriber.subscribe(channelOf(instance)));
   }
 
   /** Resolves to false where it is certain that nobody listened. Rejects where it is not known. */

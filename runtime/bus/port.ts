@@ -29,7 +29,7 @@ interface Link {
 
 export interface PortListener {
   onFrame(sender: string, lines: Reader, bornAtMs: number): void;
-  /** Lines from `sender` were lost or came too late. Without one, this port was cut off or taken for dead. */
+  /** Lines from `sender` were lost or came too late. Without one, this port was taken for dead, or Redis was emptied. */
   onGap(sender?: string): void;
   /** Nobody listened on the receiver's channel, so these lines certainly had no effect. It is no longer a member. */
   onUndelivered(lines: Reader, bornAtMs: number): void;
@@ -72,11 +72,7 @@ export class Port {
   }
 
   async join(): Promise<void> {
-    await this.#channels.listen(
-      this.id,
-      (message) => this.#receive(message),
-      () => this.#listener.onGap(),
-    );
+    await this.#channels.listen(this.id, (message) => this.#receive(message));
     await this.members.refresh(this.id);
     this.#member = true;
     this.#timer = setInterval(() => this.#beat(), BEAT_MS);

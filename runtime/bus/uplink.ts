@@ -31,13 +31,13 @@ export class Uplink {
   }
 
   subscribe(topic: string): void {
+    if (this.#topics.has(topic)) return;
     this.#topics.add(topic);
     this.#tellAll(`${Kind.subscribe}\t${topic}`, 0);
   }
 
   unsubscribe(topic: string): void {
-    this.#topics.delete(topic);
-    this.#tellAll(`${Kind.unsubscribe}\t${topic}`, UNSUBSCRIBE_WAIT_MS);
+    if (this.#topics.delete(topic)) this.#tellAll(`${Kind.unsubscribe}\t${topic}`, UNSUBSCRIBE_WAIT_MS);
   }
 
   /** Tells one worker, or all, every topic held. */

@@ -1,0 +1,4 @@
+import { runRole } from '../../runtime/role.ts';
+import { setUpDemo } from './service.ts';
+
+runRole('demo', setUpDemo);
