@@ -43,7 +43,7 @@ export class Connection extends Store<{ status: 'connecting' | 'online' | 'offli
       .timeout(ACK_TIMEOUT_MS)
       .emitWithAck(name as string, input)
       .catch(() => {
-        this.socket.io.engine.close();
+        if (this.socket.connected) this.socket.io.engine.close();
         throw commonRefusals.no_answer();
       })) as Ack;
     if (!ack.ok) throw new Refusal(ack.error);

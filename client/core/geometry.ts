@@ -1,7 +1,9 @@
-import { boundsOf, centreOf, distanceMeters, type Point } from '../../protocol/cell.ts';
+import { boundsOf, centreOf, distanceMeters, type Point, type Precision } from '../../protocol/cell.ts';
 import { RADII_METERS, type RadiusMeters } from '../../protocol/limits.ts';
 
 const RADIANS_PER_DEGREE = Math.PI / 180;
+/** About the size of a cell of each precision. */
+const BAND_STEPS_METERS: Record<Precision, number> = { 5: 5000, 6: 1000, 7: 200 };
 
 export function cellSize(cell: string): { widthMeters: number; heightMeters: number } {
   const { south, west, north, east } = boundsOf(cell);
@@ -51,11 +53,9 @@ export type Band = { kind: 'here' } | { kind: 'within' | 'about'; meters: number
 export function distanceBand(own: string, other: string): Band {
   if (other.startsWith(own)) return { kind: 'here' };
   const meters = distanceMeters(centreOf(own), centreOf(other));
-  const blurMeters = Math.max(cellSpanMeters(own), cellSpanMeters(other));
-  const stepMeters = blurMeters < 200 && meters < 1000 ? 100 : 1000;
-  if (meters < 1.5 * blurMeters) {
-    return { kind: 'within', meters: Math.ceil((meters + blurMeters) / stepMeters) * stepMeters };
-  }
-  const roundTo = meters > 50_000 ? 10_000 : meters > 10_000 || blurMeters > 2000 ? 5000 : stepMeters;
-  return { kind: 'about', meters: Math.max(1, Math.round(meters / roundTo)) * roundTo };
+  const blurStep = BAND_STEPS_METERS[Math.min(own.length, other.length) as Precision];
+  if (own.startsWith(other)) return { kind: 'within', meters: blurStep };
+  const farStep = meters > 50_000 ? 10_000 : meters > 10_000 ? 5000 : meters > 1000 ? 1000 : 0;
+  const step = Math.max(blurStep, farStep);
+  return { kind: 'about', meters: Math.max(1, Math.round(meters / step)) * step };
 }

@@ -44,6 +44,8 @@ export class Presence extends Store<PresenceState> {
     this.saved.subscribe(() => this.refresh());
     position.subscribe(() => this.reconciler.poke());
     channel.subscribe(() => this.resend());
+    // A visible user who missed a change of choice learns of it when their watch ends. A hidden one has to ask.
+    channel.on('resync', () => this.state.hidden && this.resend());
     channel.on('location:choice', (choice) => {
       if (!choice.hidden && !this.act) precision.follow(choice.precision);
       this.learn(choice.hidden);

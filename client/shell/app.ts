@@ -38,6 +38,6 @@ export function startApp(core: Core, features: Feature[]): void {
       routes.otherwise({ redirectTo: pages[0]?.path });
     },
   ]);
-  app.run(['$rootScope', (root: angular.IRootScopeService): void => onAnyChange(() => root.$applyAsync())]);
+  app.run(['$rootScope', (root: angular.IRootScopeService): void => onAnyChange(() => void root.$applyAsync())]);
   angular.bootstrap(document.body, [app.name], { strictDi: true });
 }

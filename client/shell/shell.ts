@@ -16,8 +16,7 @@ class ShellController {
     this.tabs = pages.filter((page) => page.tab);
     this.location = location;
     scope.$watch(
-      () =>
-        core.session.state.user && pages.find(({ path }) => routes.routes[path]?.template === routes.current?.template),
+      () => core.session.state.user && pages.find((page) => page.template === routes.current?.template),
       (page) => {
         document.title = page ? t('app.title', { page: t(page.title) }) : t('app.name');
       },

@@ -12,7 +12,8 @@ class AvatarController {
   $onChanges(): void {
     const name = this.name ?? '';
     this.initials = (name.match(STARTS_A_WORD)?.slice(0, 2).join('') ?? Array.from(name)[0] ?? '').toUpperCase();
-    this.tint = Array.from(this.seed ?? '').reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % TINTS;
+    this.tint =
+      Array.from(this.seed ?? '').reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 65_521, 0) % TINTS;
   }
 }
 

@@ -51,7 +51,7 @@ class SheetController {
 
   $postLink(): void {
     const dialog = this.element.find('dialog')[0] as HTMLDialogElement;
-    const dismiss = (): void => this.scope.$applyAsync(() => this.isOpen && this.sheets.close());
+    const dismiss = (): void => void this.scope.$applyAsync(() => this.isOpen && this.sheets.close());
     dialog.addEventListener('close', dismiss);
     // The content fills the dialog, so only a press on the backdrop lands on the dialog itself.
     dialog.addEventListener('mousedown', (event) => event.target === dialog && dismiss());

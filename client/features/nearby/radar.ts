@@ -12,9 +12,11 @@ class RadarController {
   declare layout: RadarLayout;
   /** Whether the user shares the middle with a marker, and has to make room. */
   accompanied = false;
+  hasSimulated = false;
 
   $onChanges(): void {
     this.layout = layOutRadar(this.centre, this.people ?? [], this.radius);
+    this.hasSimulated = this.layout.markers.some(({ face }) => face.simulated);
     this.accompanied = this.layout.markers.some((marker) => this.isCentral(marker));
   }
 
