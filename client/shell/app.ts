@@ -11,6 +11,15 @@ import { shell } from './shell.ts';
 
 const filters = { t, band: bandText, failure: failureText, length: lengthText, time: timeText };
 
+/** A live list reorders by taking rows out and putting them back, which drops the keyboard's focus. */
+function keepFocus(): void {
+  const focused = document.activeElement;
+  queueMicrotask(() => {
+    if (document.activeElement === document.body && focused instanceof HTMLElement)
+      focused.focus({ preventScroll: true });
+  });
+}
+
 export function startApp(core: Core, features: Feature[]): void {
   const pages = features.flatMap((feature) => feature.pages ?? []);
   const app = angular
@@ -38,6 +47,9 @@ export function startApp(core: Core, features: Feature[]): void {
       routes.otherwise({ redirectTo: pages[0]?.path });
     },
   ]);
-  app.run(['$rootScope', (root: angular.IRootScopeService): void => onAnyChange(() => void root.$applyAsync())]);
+  app.run([
+    '$rootScope',
+    (root: angular.IRootScopeService): void => onAnyChange(() => void root.$applyAsync(keepFocus)),
+  ]);
   angular.bootstrap(document.body, [app.name], { strictDi: true });
 }

@@ -16,6 +16,8 @@ class RadarController {
 
   $onChanges(): void {
     this.layout = layOutRadar(this.centre, this.people ?? [], this.radius);
+    // An element that changes its place in the document jumps instead of gliding, so the order must be stable.
+    this.layout.markers.sort((a, b) => a.face.id.localeCompare(b.face.id));
     this.hasSimulated = this.layout.markers.some(({ face }) => face.simulated);
     this.accompanied = this.layout.markers.some((marker) => this.isCentral(marker));
   }
