@@ -9,7 +9,7 @@ import { startSwitchWorker } from './switch-worker.ts';
 function echo({ bus }) {
   bus.serve('nearby:open', ({ topic }) => {
     if (topic === 'refuse') throw commonRefusals.no_session();
-    return { version: 1, json: `${bus.id} ${topic}` };
+    return { version: 1, push: `${bus.id} ${topic}` };
   });
 }
 
@@ -22,7 +22,7 @@ describe.each(REDIS_KINDS)('on a %s', (redis) => {
   });
   afterAll(() => system.stop());
 
-  const ask = async (topic) => (await bus.request('nearby:open', { topic })).json;
+  const ask = async (topic) => (await bus.request('nearby:open', { topic })).push;
   const publishes = async () => {
     const statistics = await system.live.client.info('commandstats');
     return Number(/cmdstat_s?publish:calls=(\d+)/.exec(statistics)[1]);

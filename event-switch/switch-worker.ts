@@ -115,7 +115,8 @@ class SwitchWorker implements PortListener {
   }
 
   #passGapOn(): void {
-    this.#gapTimer ??= setTimeout(() => {
+    if (this.#gapTimer) return;
+    this.#gapTimer = setTimeout(() => {
       this.#gapTimer = undefined;
       for (const peer of this.#peers()) this.#tell(peer, Kind.gap);
     }, GAP_GATHER_MS).unref();

@@ -1,9 +1,8 @@
 import type { Socket } from 'socket.io';
 import type { Stamp } from '../protocol/stamp.ts';
 import type { Credential } from '../runtime/token.ts';
-
-/** A client that has this much waiting for it is cut off, and catches up when it returns. */
-const MAX_BACKLOG_LENGTH = 4 * 1024 * 1024;
+import { outletOf, type Outlet } from './outlet.ts';
+import type { Packet } from './packets.ts';
 
 /** A request that the gateway can send again. */
 export interface Retained {
@@ -19,17 +18,16 @@ export class Connection {
   /** By slot. Made on first use, since most connections are idle. */
   retained: Map<string, Retained> | undefined;
   readonly #socket: Socket;
+  readonly #outlet: Outlet;
   #stamp!: Stamp;
   #stampJson!: string;
-  #backlogLength = 0;
 
   constructor(socket: Socket, credential: Credential, address: string, stamp: Stamp) {
     this.#socket = socket;
+    this.#outlet = outletOf(socket);
     this.credential = credential;
     this.address = address;
     this.restamp(stamp);
-    // Engine.IO drains only while the transport keeps up.
-    socket.conn.on('drain', () => (this.#backlogLength = 0));
   }
 
   get open(): boolean {
@@ -49,12 +47,8 @@ export class Connection {
     this.#stampJson = JSON.stringify(stamp);
   }
 
-  /** Takes an encoded Socket.IO packet. */
-  write(packet: string): void {
-    if (!this.open) return;
-    if (this.#backlogLength > MAX_BACKLOG_LENGTH) return this.#socket.conn.close(true);
-    this.#backlogLength += packet.length;
-    this.#socket.conn.write(packet);
+  write(packet: Packet): void {
+    if (this.open) this.#outlet.write(packet);
   }
 
   /** Tells the client that its session is over, so that it does not come back with it. */

@@ -1,11 +1,15 @@
 import { pushSpecs } from '../protocol/catalog.ts';
-import { FEED_CLOSED, feedTopic, type Aim, type Snapshot } from '../protocol/feed.ts';
+import { FEED_CLOSED, feedTopic, splitSnapshot, type Aim } from '../protocol/feed.ts';
+import type { PushSpec } from '../protocol/spec.ts';
 import type { Bus } from '../runtime/bus/bus.ts';
 import type { Connection, Retained } from './connection.ts';
 import { pushPacket } from './packets.ts';
+import type { Traffic } from './traffic.ts';
 
 const REOPEN_PAUSE_MS = 500;
 const NONE: readonly Follower[] = [];
+
+const feedOf = (push: string): NonNullable<PushSpec['feed']> => pushSpecs.get(push)!.feed!;
 
 /** One connection on one feed. */
 export interface Follower {
@@ -36,10 +40,12 @@ interface Topic {
  */
 export class Feeds {
   readonly #bus: Bus;
+  readonly #traffic: Traffic;
   readonly #topics = new Map<string, Topic>();
   readonly #followers = new Map<Connection, readonly Follower[]>();
 
-  constructor(bus: Bus) {
+  constructor(bus: Bus, traffic: Traffic) {
+    this.#traffic = traffic;
     this.#bus = bus;
   }
 
@@ -79,7 +85,7 @@ export class Feeds {
     if (!topic) {
       topic = { name, push, followers: new Set(), latest: 0, opening: undefined };
       this.#topics.set(name, topic);
-      this.#bus.subscribe(name);
+      this.#bus.subscribe(name, this.#traffic.waitMs(feedOf(push).waitMs));
     }
     topic.followers.add(follower);
     follower.topic = topic;
@@ -94,7 +100,7 @@ export class Feeds {
       connection,
       this.followedBy(connection).filter((other) => other !== follower),
     );
-    connection.write(pushPacket(push, JSON.stringify(pushSpecs.get(push)?.feed?.end)));
+    connection.write(pushPacket(push, JSON.stringify(feedOf(push).end)));
   }
 
   /** For a connection that has closed. */
@@ -150,15 +156,16 @@ export class Feeds {
   #open(topic: Topic): void {
     if (topic.opening || topic.followers.size === 0) return;
     const opening = (topic.opening = {});
-    this.#bus.forward(pushSpecs.get(topic.push)!.feed!.open, { topic: topic.name }, {}, (ok, json) => {
+    const { open, waitMs } = feedOf(topic.push);
+    this.#bus.forward(open, { topic: topic.name }, { waitMs: this.#traffic.waitMs(waitMs) }, (ok, json) => {
       if (topic.opening !== opening) return;
-      const snapshot = ok ? (JSON.parse(json) as Snapshot) : undefined;
+      const snapshot = ok ? splitSnapshot(json) : undefined;
       if (!snapshot || snapshot.version < topic.latest) {
         topic.latest = 0;
         return this.#openLater(topic);
       }
       topic.opening = undefined;
-      const packet = pushPacket(topic.push, snapshot.json);
+      const packet = pushPacket(topic.push, snapshot.pushJson);
       for (const follower of topic.followers) {
         if (follower.version !== undefined) continue;
         follower.version = snapshot.version;

@@ -12,6 +12,7 @@ import { createHttpApp } from './http-app.ts';
 import { Recovery } from './recovery.ts';
 import { SocketRequests } from './socket-requests.ts';
 import { createSocketServer } from './socket-server.ts';
+import { Traffic } from './traffic.ts';
 
 /** Longer than nginx keeps an idle connection, so that it is always nginx that closes one. */
 const KEEP_ALIVE_MS = 120_000;
@@ -29,9 +30,10 @@ export async function setUpGateway(context: RoleContext, address: GatewayAddress
   const limiter = new RateLimiter(settings, await context.connect('live'));
   const credentials = new Credentials(settings.PROXIMITY_SECRET);
   const connections = new Connections(bus);
-  const feeds = new Feeds(bus);
+  const traffic = new Traffic();
+  const feeds = new Feeds(bus, traffic);
   const recovery = new Recovery(bus, feeds);
-  const requests = new SocketRequests(bus, limiter, feeds);
+  const requests = new SocketRequests(bus, limiter, feeds, traffic);
 
   bus.subscribe(SESSIONS_TOPIC);
   deliverPushes(bus, connections, feeds);

@@ -1,5 +1,6 @@
 // Socket.IO's packets, read and written so that a reply passes through unparsed and bad input gets an answer.
 import { Decoder, Encoder, PacketType } from 'socket.io-parser';
+import { Sender } from 'ws';
 import { commonRefusals, type ErrorBody } from '../protocol/errors.ts';
 import { REQUEST_MAX_BYTES } from '../protocol/limits.ts';
 
@@ -38,12 +39,30 @@ class RequestDecoder extends Decoder {
 
 export const parser = { Encoder, Decoder: RequestDecoder };
 
-export function pushPacket(name: string, json: string): string {
-  return `${PacketType.EVENT}["${name}",${json}]`;
+const ENGINE_MESSAGE = 4;
+const TEXT_FRAME = { fin: true, opcode: 1, mask: false };
+
+/** A packet for clients, encoded once however many receive it. */
+export class Packet {
+  readonly text: string;
+  #frame: Buffer | undefined;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** As it stands in a WebSocket's stream. */
+  get frame(): Buffer {
+    return (this.#frame ??= Buffer.concat(Sender.frame(`${ENGINE_MESSAGE}${this.text}`, TEXT_FRAME)));
+  }
+}
+
+export function pushPacket(name: string, json: string): Packet {
+  return new Packet(`${PacketType.EVENT}["${name}",${json}]`);
 }
 
 /** `json` is a reply's object, or an error's. */
-export function ackPacket(ack: string, ok: boolean, json: string): string {
+export function ackPacket(ack: string, ok: boolean, json: string): Packet {
   const rest = ok ? `true${json === '{}' ? '}' : `,${json.slice(1)}`}` : `false,"error":${json}}`;
-  return `${PacketType.ACK}${ack}[{"ok":${rest}]`;
+  return new Packet(`${PacketType.ACK}${ack}[{"ok":${rest}]`);
 }

@@ -9,16 +9,17 @@ import type { Connection, Retained } from './connection.ts';
 import type { Feeds } from './feeds.ts';
 import { ackPacket, pushPacket, type SocketRequest } from './packets.ts';
 import { spendQuota } from './quotas.ts';
-import { Traffic } from './traffic.ts';
+import type { Traffic } from './traffic.ts';
 
 /** Checks what a client asks over its socket, sends it on as an event, and acknowledges it exactly once. */
 export class SocketRequests {
   readonly #bus: Bus;
   readonly #limiter: RateLimiter;
   readonly #feeds: Feeds;
-  readonly #traffic = new Traffic();
+  readonly #traffic: Traffic;
 
-  constructor(bus: Bus, limiter: RateLimiter, feeds: Feeds) {
+  constructor(bus: Bus, limiter: RateLimiter, feeds: Feeds, traffic: Traffic) {
+    this.#traffic = traffic;
     this.#bus = bus;
     this.#limiter = limiter;
     this.#feeds = feeds;
@@ -45,7 +46,8 @@ export class SocketRequests {
   #send(connection: Connection, options: SocketOptions<unknown>, request: Retained, ack: string): void {
     const { retain, feed } = options;
     const { caller, callerJson } = connection;
-    const waitMs = this.#traffic.note(connection) ? (options.waitMs ?? 0) : 0;
+    this.#traffic.note(connection);
+    const waitMs = this.#traffic.waitMs(options.waitMs);
     const { name, input, issuedAt } = request;
     if (retain?.always) keep(connection, retain.slot, request);
     this.#bus.forward(name, input, { caller, callerJson, issuedAt, waitMs }, (ok, json) => {

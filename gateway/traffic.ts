@@ -7,8 +7,7 @@ export class Traffic {
   #windowEndsAt = 0;
   #busyUntil = 0;
 
-  /** Notes a request, and says whether the gateway is busy. */
-  note(sender: object): boolean {
+  note(sender: object): void {
     const now = performance.now();
     if (now > this.#windowEndsAt) {
       this.#senders.clear();
@@ -17,6 +16,10 @@ export class Traffic {
     if (this.#senders.size < BUSY_SENDERS && this.#senders.add(sender).size === BUSY_SENDERS) {
       this.#busyUntil = this.#windowEndsAt + WINDOW_MS;
     }
-    return now < this.#busyUntil;
+  }
+
+  /** The whole of an event's allowance while the gateway is busy, and otherwise none of it. */
+  waitMs(allowedMs = 0): number {
+    return allowedMs > 0 && performance.now() < this.#busyUntil ? allowedMs : 0;
   }
 }

@@ -60,9 +60,9 @@ export interface PushSpec<Body extends z.ZodType = z.ZodType> {
   body: Body;
   /**
    * Set where the push carries a feed: a snapshot, then numbered differences. `open` names the event that answers
-   * `{topic}` with a `Snapshot`, and `end` is pushed when the feed stops.
+   * `{topic}` with a snapshot, which may wait `waitMs` for company, and `end` is pushed when the feed stops.
    */
-  feed?: { open: string; end: z.input<Body> };
+  feed?: { open: string; waitMs: number; end: z.input<Body> };
 }
 
 /** A message between processes, published on a topic. It can be lost; the bus then reports a break. */

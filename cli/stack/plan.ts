@@ -20,6 +20,9 @@ export interface StackOptions {
 /** Intake stops first, so that each tier can finish its work through those after it. */
 const STOP_TIER = { edge: 0, service: 1, switch: 2, redis: 3 };
 
+/** With a process for each role the cores are shared already, and the collector's helper threads only add work. */
+const NODE_FLAGS = ['--single-threaded-gc'];
+
 export function builtRoles({ serverDir }: Build): string[] {
   const files = fs.readdirSync(path.join(serverDir, 'roles'));
   return files.filter((file) => !file.endsWith('.worker.js')).map((file) => path.basename(file, '.js'));
@@ -56,7 +59,7 @@ function roleSpecs(role: string, count: number, { build, run, dataDir, secret }:
   const spec = (stopTier: number, own: NodeJS.ProcessEnv = {}): ProcessSpec => ({
     role,
     command: process.execPath,
-    args: [path.join(build.serverDir, 'roles', `${role}.js`)],
+    args: [...NODE_FLAGS, path.join(build.serverDir, 'roles', `${role}.js`)],
     env: {
       ...process.env,
       NODE_ENV: 'production',

@@ -1,11 +1,13 @@
 import type { Browser } from 'playwright-core';
-import { cellAt } from '../../protocol/cell.ts';
+import { boundsOf, cellAt } from '../../protocol/cell.ts';
 import { launchBrowser, type Stack, startStack, waitFor } from '../testing/index.ts';
+import { enter as enterByProtocol } from '../testing/person.ts';
 import { DESKTOP, PHONE, visit, type Visitor } from './testing/visitor.ts';
 
 // Each test has a town of its own, since people linger for a few seconds after their page closes.
 const LONDON = { latitude: 51.508731, longitude: -0.126317 };
 const SAME_CELL = { latitude: 51.507219, longitude: -0.123482 };
+const REYKJAVIK = { latitude: 64.146582, longitude: -21.942635 };
 const ACROSS_LONDON = { latitude: 51.552764, longitude: -0.126953 };
 const TOKYO = { latitude: 35.681236, longitude: 139.767125 };
 const SAO_PAULO = { latitude: -23.547512, longitude: -46.636118 };
@@ -62,10 +64,6 @@ test('two people, on a phone and a desktop, see each other appear, move and leav
   await ada.page.getByRole('dialog').getByRole('heading', { name: hostile }).waitFor();
   await ada.page.goBack();
 
-  // From different spots in one cell, both said exactly the same.
-  expect(ada.requests('location:set')).toEqual([{ cell: cellAt(LONDON, 6) }]);
-  expect(bo.requests('location:set')).toEqual(ada.requests('location:set'));
-
   await bo.moveTo(ACROSS_LONDON);
   await ada.row(hostile).getByText('About 5 km away').waitFor();
   await ada.sees('Nobody within 2 km, so we widened the search to 10 km.');
@@ -73,6 +71,31 @@ test('two people, on a phone and a desktop, see each other appear, move and leav
 
   await bo.page.close();
   await ada.row(hostile).waitFor({ state: 'detached' });
+});
+
+test('two people in opposite corners of one cell send the same, and look the same to a third', async () => {
+  const cell = cellAt(REYKJAVIK, 6);
+  const { south, west, north, east } = boundsOf(cell);
+  const corners = [
+    { latitude: south + 0.0001, longitude: west + 0.0001 },
+    { latitude: north - 0.0001, longitude: east - 0.0001 },
+  ];
+  const watcher = await enterByProtocol(stack.url, 'Watcher');
+  await watcher.appear(cell);
+  const traffic = [];
+  for (const at of corners) {
+    const twin = await enter('Twin', { ...PHONE, at });
+    await twin.row('Watcher').waitFor();
+    await twin.sees('Near Reykjavík');
+    traffic.push(twin.sent.toSorted());
+  }
+  expect(traffic[0].join()).toContain(cell);
+  expect(traffic[1]).toEqual(traffic[0]);
+
+  const twins = () => [...watcher.nearby.values()].filter(({ name }) => name === 'Twin');
+  await waitFor(() => twins().length === 2);
+  expect({ ...twins()[0], id: '' }).toEqual({ ...twins()[1], id: '' });
+  watcher.close();
 });
 
 test('hiding holds through a reload and a change of precision, until the user comes back', async () => {

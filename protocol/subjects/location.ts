@@ -61,7 +61,7 @@ export const locationPushes = {
       upsert: z.array(neighbour).optional(),
       remove: z.array(z.string()).optional(),
     }),
-    feed: { open: 'nearby:open', end: { reset: true } },
+    feed: { open: 'nearby:open', waitMs: 200, end: { reset: true } },
   },
   'location:choice': {
     summary: 'The user has hidden, come back or chosen another precision, on this device or another.',

@@ -17,7 +17,7 @@ import { userTopic, type Stamp } from '../../protocol/stamp.ts';
 import type { Log } from '../log.ts';
 import { Channels } from './channels.ts';
 import type { Clock } from './clock.ts';
-import { Handlers, type Call, type Handler } from './handlers.ts';
+import { Handlers, type Call, type Encoded, type Handler } from './handlers.ts';
 import { roleOf, type MembersChange } from './members.ts';
 import { Pending, type OnReply } from './pending.ts';
 import { Port } from './port.ts';
@@ -25,7 +25,6 @@ import { hashOf } from './rendezvous.ts';
 import { Uplink } from './uplink.ts';
 import { Kind, probeName, REQUEST_TIMEOUT_MS, splitTopics, SWITCH_ROLE, type Reader } from './wire.ts';
 
-const MAX_PENDING = 10_000;
 const SERVICE_DOWN = JSON.stringify(commonRefusals.service_down().body);
 const OVERLOADED = JSON.stringify(commonRefusals.overloaded().body);
 
@@ -99,7 +98,7 @@ export class Bus extends EventEmitter<BusEvents> {
   /** The handler throws a `Refusal` to say no. Its input has been checked at the gateway. */
   serve<Name extends EventName>(
     name: Name,
-    handler: (input: Input<Name>, call: Call<Caller<Name>>) => Reply<Name> | Promise<Reply<Name>>,
+    handler: (input: Input<Name>, call: Call<Caller<Name>>) => Reply<Name> | Encoded | Promise<Reply<Name> | Encoded>,
   ): void {
     this.#handlers.set(name, handler as Handler);
   }
@@ -153,8 +152,8 @@ export class Bus extends EventEmitter<BusEvents> {
   }
 
   /** A topic holds no comma, tab or line break. Await `flushed` to be sure of everything published from then on. */
-  subscribe(topic: string): void {
-    this.#uplink.subscribe(topic);
+  subscribe(topic: string, waitMs = 0): void {
+    this.#uplink.subscribe(topic, waitMs);
   }
 
   unsubscribe(topic: string): void {
@@ -191,7 +190,7 @@ export class Bus extends EventEmitter<BusEvents> {
   /** Numbers a request, or refuses it before anything is sent. */
   #expect(onReply: OnReply, timeoutMs = REQUEST_TIMEOUT_MS): number | undefined {
     if (!this.#uplink.usable) onReply(false, SERVICE_DOWN);
-    else if (this.#pending.size >= MAX_PENDING) onReply(false, OVERLOADED);
+    else if (this.#pending.full) onReply(false, OVERLOADED);
     else return this.#pending.add(onReply, timeoutMs);
     return undefined;
   }

@@ -13,6 +13,15 @@ export interface Call<Caller = Stamp | undefined> {
   expiresAtMs: number;
 }
 
+/** A reply that is JSON text already. */
+export class Encoded {
+  readonly json: string;
+
+  constructor(json: string) {
+    this.json = json;
+  }
+}
+
 export type Handler = (input: unknown, call: Call) => unknown;
 
 /** Runs the handlers of the events that this process serves, and answers for them. */
@@ -75,6 +84,7 @@ export class Handlers {
   }
 
   #answer(sender: string, number: string, ok: boolean, body: unknown): void {
-    if (number !== '0') this.#send(replyLine(sender, number, ok, JSON.stringify(body)));
+    if (number === '0') return;
+    this.#send(replyLine(sender, number, ok, body instanceof Encoded ? body.json : JSON.stringify(body)));
   }
 }

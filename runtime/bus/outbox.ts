@@ -1,7 +1,7 @@
 import type { Clock } from './clock.ts';
 
 /** A frame leaves once it is this long, so that its receiver can start on it while the next is made. */
-const FRAME_FULL_LENGTH = 128 * 1024;
+const FRAME_FULL_LENGTH = 96 * 1024;
 
 export interface Batch {
   /** Each line, after a line break. */
@@ -14,7 +14,7 @@ export interface Batch {
 export class Outbox {
   readonly #clock: Clock;
   readonly #post: (receiver: string, batch: Batch) => Promise<void>;
-  readonly #batches = new Map<string, Batch>();
+  #batches = new Map<string, Batch>();
   #lastReceiver: string | undefined;
   #immediate: NodeJS.Immediate | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -62,7 +62,8 @@ export class Outbox {
     this.#dueAt = Infinity;
     if (this.#batches.size === 0) return;
     const posts = Array.from(this.#batches, ([receiver, batch]) => this.#post(receiver, batch));
-    this.#batches.clear();
+    // Not `clear`: V8 chains a cleared table to the next, and every frame would then outlive the young generation.
+    this.#batches = new Map();
     this.#posted = Promise.all(posts);
   };
 

@@ -30,10 +30,10 @@ export class Uplink {
     if (this.#worker !== undefined) this.#port.outbox.add(this.#worker, line, waitMs, bornAtMs);
   }
 
-  subscribe(topic: string): void {
+  subscribe(topic: string, waitMs: number): void {
     if (this.#topics.has(topic)) return;
     this.#topics.add(topic);
-    this.#tellAll(`${Kind.subscribe}\t${topic}`, 0);
+    this.#tellAll(`${Kind.subscribe}\t${topic}`, waitMs);
   }
 
   unsubscribe(topic: string): void {

@@ -14,6 +14,8 @@ export class Area implements Vector {
   /** No point of the area is further from its centre than this straight line, in metres. */
   readonly extent: number;
   readonly children: Area[] = [];
+  /** Each child's x, y, z and extent, side by side, so that a search passes over a child without fetching it. */
+  readonly balls: number[] = [];
   /** Those whose cell is exactly this one, by rising `rank`. */
   readonly entries: Entry[] = [];
   /** The last change in it or below it, and the last that took an entry or a child from it. */
@@ -40,7 +42,10 @@ export class Area implements Vector {
     if (cell.length === this.cell.length) return this;
     const prefix = cell.slice(0, this.cell.length + 1);
     let child = this.children.find((other) => other.cell === prefix);
-    if (!child) this.children.push((child = new Area(prefix, this)));
+    if (!child) {
+      this.children.push((child = new Area(prefix, this)));
+      this.balls.push(child.x, child.y, child.z, child.extent);
+    }
     return child.descend(cell);
   }
 
@@ -82,7 +87,9 @@ export class Area implements Vector {
   #prune(change: number): void {
     this.lostAt = change;
     if (!this.parent || this.entries.length + this.children.length > 0) return;
-    this.parent.children.splice(this.parent.children.indexOf(this), 1);
+    const index = this.parent.children.indexOf(this);
+    this.parent.children.splice(index, 1);
+    this.parent.balls.splice(4 * index, 4);
     this.parent.#prune(change);
   }
 }

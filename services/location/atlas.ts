@@ -1,3 +1,4 @@
+import type { Card } from '../../protocol/stamp.ts';
 import type { Bus } from '../../runtime/bus/bus.ts';
 import { hashOf } from '../../runtime/bus/rendezvous.ts';
 import { Area } from './area.ts';
@@ -132,7 +133,7 @@ export class Atlas {
 
   #put(person: Person, region: Region, cell: string, cardJson: string): void {
     const area = region.root.descend(cell);
-    const json = `{"id":"${person.id}","cell":"${cell}",${cardJson.slice(1)}`;
+    const json = JSON.stringify({ id: person.id, cell, ...(JSON.parse(cardJson) as Card) });
     person.entry = { person, area, rank: hashOf(person.id), json, pass: 0 };
     area.add(person.entry, ++this.changes);
   }

@@ -11,8 +11,11 @@ import { regionsWithin } from './regions.ts';
 const VIEW_SIZE = NEARBY_SIZE + 1;
 const FIRST_RING_METERS = 500;
 /** A search starts a little beyond the last one's reach, which is nearly always enough. */
-const RING_MARGIN = 1.15;
+const RING_MARGIN = 1.1;
 const RING_GROWTH = 3;
+
+/** Each search fills the list that the last one replaced. Lists live too long to be cheap garbage. */
+let spareList: Entry[] = [];
 
 /** The people nearest to one cell, as everyone who watches from it with one radius and lane sees them. */
 export class View {
@@ -59,12 +62,14 @@ export class View {
       const regions = this.#regionsWithin(meters);
       if (!regions.every((region) => region.ready)) return regions.filter((region) => !region.ready);
       const roots = regions.map((region) => region.root);
-      const { entries, reach } = nearest(roots, this.#search, meters);
+      const entries = spareList;
+      const reach = nearest(roots, this.#search, meters, entries);
       if (entries.length < VIEW_SIZE && meters < this.#limit) {
         ring = Math.max(ring, FIRST_RING_METERS / RING_GROWTH);
         continue;
       }
       const json = difference(this.#entries, entries);
+      spareList = this.#entries;
       this.#entries = entries;
       this.#reach = reach;
       this.#searched = regions;

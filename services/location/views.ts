@@ -1,6 +1,7 @@
 import type { Notice } from '../../protocol/catalog.ts';
-import { FEED_CLOSED, type Snapshot } from '../../protocol/feed.ts';
+import { FEED_CLOSED, joinSnapshot } from '../../protocol/feed.ts';
 import type { Bus } from '../../runtime/bus/bus.ts';
+import { Encoded } from '../../runtime/bus/handlers.ts';
 import type { Log } from '../../runtime/log.ts';
 import { Atlas } from './atlas.ts';
 import { readViewName } from './lanes.ts';
@@ -41,13 +42,13 @@ export class Views {
     this.#positions = positions;
   }
 
-  async open(topic: string): Promise<Snapshot> {
+  async open(topic: string): Promise<Encoded> {
     for (;;) {
       const served = this.#served.get(topic) ?? this.#start(topic);
       const loading = served.view.presentable ? undefined : this.#refresh(served);
       if (!loading) {
         served.openedAtVersion = served.version;
-        return { version: served.version, json: served.view.snapshot() };
+        return new Encoded(joinSnapshot(served.version, served.view.snapshot()));
       }
       await loading;
     }
