@@ -3,15 +3,41 @@ import type { z } from 'zod';
 import type { commonRefusals } from './errors.ts';
 import type { EventSpec, PushSpec } from './spec.ts';
 import type { Stamp } from './stamp.ts';
+import { chatEvents, chatNotices, chatPushes, type chatRefusals } from './subjects/chat.ts';
 import { locationEvents, locationNotices, locationPushes, type locationRefusals } from './subjects/location.ts';
+import { mediaEvents, type mediaRefusals } from './subjects/media.ts';
+import { pushEvents, type pushRefusals } from './subjects/push.ts';
 import { sessionEvents, sessionNotices, type sessionRefusals } from './subjects/session.ts';
 import { systemNotices, systemPushes } from './subjects/system.ts';
+import { userDataEvents } from './subjects/user-data.ts';
 
-export const events = { ...sessionEvents, ...locationEvents };
-export const pushes = { ...systemPushes, ...locationPushes };
-export const notices = { ...systemNotices, ...sessionNotices, ...locationNotices };
+export const events = {
+  ...sessionEvents,
+  ...locationEvents,
+  ...chatEvents,
+  ...mediaEvents,
+  ...pushEvents,
+  ...userDataEvents,
+};
+export const pushes = {
+  ...systemPushes,
+  ...locationPushes,
+  ...chatPushes,
+};
+export const notices = {
+  ...systemNotices,
+  ...sessionNotices,
+  ...locationNotices,
+  ...chatNotices,
+};
 
-export type Reason = keyof (typeof commonRefusals & typeof sessionRefusals & typeof locationRefusals);
+export type Reason =
+  | keyof typeof commonRefusals
+  | keyof typeof sessionRefusals
+  | keyof typeof locationRefusals
+  | keyof typeof chatRefusals
+  | keyof typeof mediaRefusals
+  | keyof typeof pushRefusals;
 
 export type EventName = keyof typeof events;
 /** What a client sends, before it is checked. */

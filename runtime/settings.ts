@@ -24,6 +24,7 @@ export const roleSettings = {
   ...operatorSettings,
   PROXIMITY_LIVE_REDIS: z.string(),
   PROXIMITY_STORE_REDIS: z.string(),
+  PROXIMITY_DATA_DIR: z.string(),
   PROXIMITY_SECRET: z.string().min(32),
 };
 

@@ -44,6 +44,13 @@ export const sessionEvents = {
     reply: z.object({ stamp }),
     key: (input) => input.user,
   }),
+  'user:cards': event({
+    summary: 'The cards of those of these users who exist.',
+    role: 'session',
+    anonymous: true,
+    input: z.object({ users: z.array(id) }),
+    reply: z.object({ cards: z.array(card.extend({ id: z.string() })) }),
+  }),
   'guest:simulate': event({
     summary: 'Makes a member of the demo crowd, or finds the one made earlier under that number.',
     role: 'session',

@@ -29,6 +29,8 @@ export async function setUpSession({ bus, connect }: RoleContext): Promise<void>
     return { stamp };
   });
 
+  bus.serve('user:cards', async (input) => ({ cards: await users.cards(input.users) }));
+
   bus.serve('me:get', (_, { caller }) => ({ user: userOf(caller) }));
 
   bus.serve('session:end', async (_, { caller }) => {

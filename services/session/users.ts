@@ -43,6 +43,12 @@ export class Users {
     return stored === null ? undefined : stampOf(stored, tokenHash);
   }
 
+  async cards(users: string[]): Promise<(Card & { id: string })[]> {
+    const stored = await Promise.all(users.map((user) => this.#store.hget(keysOf(user)[0], 'identity')));
+    const identities = stored.filter((json) => json !== null).map((json) => JSON.parse(json) as Identity);
+    return identities.map(({ user, card }) => ({ id: user, ...card }));
+  }
+
   async endSession({ user, session }: Stamp): Promise<void> {
     await this.#store.hdel(keysOf(user)[1], session);
   }

@@ -1,0 +1,4 @@
+import { runRole } from '../../runtime/role.ts';
+import { setUpChat } from './service.ts';
+
+runRole('chat', setUpChat);

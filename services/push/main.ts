@@ -1,0 +1,4 @@
+import { runRole } from '../../runtime/role.ts';
+import { setUpPush } from './service.ts';
+
+runRole('push', setUpPush);
