@@ -6,6 +6,8 @@ export const OPEN_SPACE = 'open';
 /** The part of a profile that lists show. Everything in it is public. */
 export const card = z.object({
   name: z.string(),
+  /** The URL of a square photo. */
+  avatar: z.string().optional(),
   /** Set on the people of the demo crowd. */
   simulated: z.literal(true).optional(),
 });
