@@ -1,12 +1,15 @@
 import { build, type Plugin } from 'esbuild';
-import { readFile, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import sharp from 'sharp';
 import { cellAt } from '../protocol/cell.ts';
 import type { PlaceRow } from './core/places.ts';
 
 const CLIENT_DIR = path.dirname(fileURLToPath(import.meta.url));
+const BROWSERS = ['es2022', 'chrome111', 'firefox115', 'safari16.4'];
+const ICON_BACKGROUND = '#4f46e5';
 const PLACE_MIN_POPULATION = 15_000;
 
 interface City {
@@ -42,7 +45,26 @@ const places: Plugin = {
   },
 };
 
-/** Writes `index.html`, and under `assets/` files whose names change with their content. */
+/** What an installed app needs. Browsers remember these addresses, and a worker's scope is its folder. */
+async function buildInstallable(outDir: string): Promise<void> {
+  const icon = (sizePixels: number): ReturnType<typeof sharp> =>
+    sharp(path.join(CLIENT_DIR, 'icon.svg')).resize(sizePixels);
+  await Promise.all([
+    build({
+      entryPoints: [path.join(CLIENT_DIR, 'service-worker/main.ts')],
+      outfile: path.resolve(outDir, 'service-worker.js'),
+      bundle: true,
+      minify: true,
+      target: BROWSERS,
+    }),
+    copyFile(path.join(CLIENT_DIR, 'manifest.webmanifest'), path.join(outDir, 'manifest.webmanifest')),
+    ...[192, 512].map((sizePixels) => icon(sizePixels).toFile(path.join(outDir, `icon-${sizePixels}.png`))),
+    // Phones cut this one to their own shape.
+    icon(512).flatten({ background: ICON_BACKGROUND }).toFile(path.join(outDir, 'icon-square.png')),
+  ]);
+}
+
+/** Writes `index.html`, the installed app's files, and under `assets/` files whose names change with their content. */
 export async function buildClient(outDir: string): Promise<void> {
   const { metafile } = await build({
     absWorkingDir: CLIENT_DIR,
@@ -55,7 +77,7 @@ export async function buildClient(outDir: string): Promise<void> {
     minify: true,
     metafile: true,
     format: 'esm',
-    target: ['es2022', 'chrome111', 'firefox115', 'safari16.4'],
+    target: BROWSERS,
     loader: { '.html': 'text', '.svg': 'copy' },
     plugins: [places],
   });
@@ -67,4 +89,5 @@ export async function buildClient(outDir: string): Promise<void> {
     return `/assets/${hashed}`;
   });
   await writeFile(path.join(outDir, 'index.html'), linked);
+  await buildInstallable(outDir);
 }

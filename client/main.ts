@@ -5,10 +5,11 @@ import { Core } from './core/core.ts';
 import { detectPlatform } from './core/platform.ts';
 import { me } from './features/me/index.ts';
 import { nearby } from './features/nearby/index.ts';
+import { notifications } from './features/notifications/index.ts';
 import { place } from './features/place/index.ts';
 import { privacy } from './features/privacy/index.ts';
 import { welcome } from './features/welcome/index.ts';
 import { startApp } from './shell/app.ts';
 
 // Tabs appear in this order, and the first is home.
-startApp(new Core(detectPlatform()), [welcome, nearby, place, privacy, me]);
+startApp(new Core(detectPlatform()), [welcome, nearby, place, privacy, notifications, me]);

@@ -3,6 +3,8 @@ import { countryName } from '../text/translate.ts';
 import { Connection } from './connection.ts';
 import { Device } from './device.ts';
 import { Nearby } from './nearby.ts';
+import { detectPushPlatform } from './notifications-platform.ts';
+import { Notifications } from './notifications.ts';
 import { Places, type PlaceRow } from './places.ts';
 import type { Platform } from './platform.ts';
 import { Position } from './position.ts';
@@ -20,6 +22,7 @@ export class Core {
   readonly position: Position;
   readonly presence: Presence;
   readonly nearby: Nearby;
+  readonly notifications: Notifications;
   readonly places = new Places(async () => (await (await fetch(placesUrl)).json()) as PlaceRow[], countryName);
   /** Whose page this is. It never changes once set. */
   userId: string | undefined;
@@ -32,6 +35,7 @@ export class Core {
     this.position = new Position(platform, this.device, this.precision);
     this.presence = new Presence(this.connection, this.device, this.position, this.precision);
     this.nearby = new Nearby(this.connection, this.device, this.presence, () => this.userId);
+    this.notifications = new Notifications(this.connection, this.session, this.device, platform, detectPushPlatform());
     this.session.subscribe(() => this.followSession());
     this.connection.subscribe(() => {
       if (this.connection.state.status === 'online') void this.places.load();

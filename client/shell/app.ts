@@ -51,5 +51,6 @@ export function startApp(core: Core, features: Feature[]): void {
     '$rootScope',
     (root: angular.IRootScopeService): void => onAnyChange(() => void root.$applyAsync(keepFocus)),
   ]);
+  for (const { run } of features) if (run) app.run(run);
   angular.bootstrap(document.body, [app.name], { strictDi: true });
 }

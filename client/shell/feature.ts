@@ -1,4 +1,4 @@
-import type { IComponentOptions } from 'angular';
+import type { IComponentOptions, Injectable } from 'angular';
 import type { TextKey } from '../text/translate.ts';
 import type { IconName } from '../ui/icons.ts';
 
@@ -19,4 +19,6 @@ export interface Page {
 export interface Feature {
   components: Record<string, IComponentOptions>;
   pages?: Page[];
+  /** Runs once as the app starts. */
+  run?: Injectable<(...injected: never[]) => void>;
 }
