@@ -3,12 +3,13 @@ import { enter, http, openSocket } from '../e2e/testing/person.ts';
 import { startSystem } from '../e2e/testing/system.ts';
 import { waitFor } from '../e2e/testing/wait-for.ts';
 import { CONNECTIONS_PER_USER } from '../protocol/limits.ts';
+import { setUpChat } from '../services/chat/service.ts';
 import { setUpLocation } from '../services/location/service.ts';
 import { setUpSession } from '../services/session/service.ts';
 
 let system, url;
 beforeAll(async () => {
-  const services = { session: setUpSession, location: setUpLocation };
+  const services = { session: setUpSession, location: setUpLocation, chat: setUpChat };
   system = await startSystem({ services, env: { PROXIMITY_RATE_LIMITS: 'on' } });
   [url] = system.urls;
 });

@@ -51,7 +51,8 @@ export class SocketRequests {
     const { name, input, issuedAt } = request;
     if (retain?.always) keep(connection, retain.slot, request);
     this.#bus.forward(name, input, { caller, callerJson, issuedAt, waitMs }, (ok, json) => {
-      connection.write(ackPacket(ack, ok, json));
+      // Where a feed is aimed is between the service and the gateway.
+      connection.write(ackPacket(ack, ok, feed && ok ? '{}' : json));
       // What timed out may have been done. Replaying it after the break settles that it was.
       if (retain && (ok || (JSON.parse(json) as ErrorBody).code === 'timeout')) keep(connection, retain.slot, request);
       if (feed && ok) this.#feeds.follow(connection, feed.push, feed.variant(input), request, JSON.parse(json) as Aim);

@@ -59,6 +59,7 @@ export type Conversation = z.infer<typeof conversation>;
 export const chatRefusals = refusals({
   no_such_person: ['not_found', 'There is no such person.'],
   no_such_message: ['not_found', 'There is no such message.'],
+  no_such_conversation: ['not_found', 'There is no conversation with this person yet.'],
   no_such_request: ['not_found', 'There is no request from this person.'],
   yourself: ['invalid', 'That is your own id.'],
   you_blocked: ['forbidden', 'You have blocked this person. Unblock them first.'],
@@ -259,7 +260,7 @@ export const BLOCKS_TOPIC = 'blocks';
 
 export const chatNotices = {
   'blocks:changed': {
-    summary: 'On `BLOCKS_TOPIC`: a block between these two has begun or ended.',
-    body: z.object({ users: z.array(z.string()) }),
+    summary: 'On `BLOCKS_TOPIC`: a block between these two has begun or ended. `space` is where the blocker is.',
+    body: z.object({ space: z.string(), users: z.array(z.string()) }),
   },
 } satisfies Record<string, NoticeSpec>;

@@ -17,7 +17,7 @@ import { userTopic, type Stamp } from '../../protocol/stamp.ts';
 import type { Log } from '../log.ts';
 import { Channels } from './channels.ts';
 import type { Clock } from './clock.ts';
-import { Handlers, type Call, type Encoded, type Handler } from './handlers.ts';
+import { encode, Handlers, type Call, type Encoded, type Handler } from './handlers.ts';
 import { roleOf, type MembersChange } from './members.ts';
 import { Pending, type OnReply } from './pending.ts';
 import { Port } from './port.ts';
@@ -130,8 +130,8 @@ export class Bus extends EventEmitter<BusEvents> {
   }
 
   /** Sends a push to every connection of these users. */
-  push<Name extends PushName>(users: string[], name: Name, body: Push<Name>): void {
-    this.#publish(users.map(userTopic).join(), name, '', JSON.stringify(body));
+  push<Name extends PushName>(users: string[], name: Name, body: Push<Name> | Encoded): void {
+    this.#publish(users.map(userTopic).join(), name, '', encode(body));
   }
 
   /** Sends a notice once to each process that holds any of the topics. */

@@ -13,13 +13,17 @@ export interface Call<Caller = Stamp | undefined> {
   expiresAtMs: number;
 }
 
-/** A reply that is JSON text already. */
+/** A reply or a push that is JSON text already. */
 export class Encoded {
   readonly json: string;
 
   constructor(json: string) {
     this.json = json;
   }
+}
+
+export function encode(body: unknown): string {
+  return body instanceof Encoded ? body.json : JSON.stringify(body);
 }
 
 export type Handler = (input: unknown, call: Call) => unknown;
@@ -85,6 +89,6 @@ export class Handlers {
 
   #answer(sender: string, number: string, ok: boolean, body: unknown): void {
     if (number === '0') return;
-    this.#send(replyLine(sender, number, ok, body instanceof Encoded ? body.json : JSON.stringify(body)));
+    this.#send(replyLine(sender, number, ok, encode(body)));
   }
 }

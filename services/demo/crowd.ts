@@ -1,5 +1,5 @@
 import type { Point } from '../../protocol/cell.ts';
-import { userTopic } from '../../protocol/stamp.ts';
+import { userTopic, type Stamp } from '../../protocol/stamp.ts';
 import type { Bus } from '../../runtime/bus/bus.ts';
 import { nameOf } from './names.ts';
 import { Walker } from './walker.ts';
@@ -17,6 +17,10 @@ export class Crowd {
   constructor(bus: Bus, index: number) {
     this.#bus = bus;
     this.#firstNumber = index * CROWD_SIZE;
+  }
+
+  get stamps(): Stamp[] {
+    return this.#walkers.map((walker) => walker.stamp);
   }
 
   async walk(): Promise<void> {

@@ -1,6 +1,7 @@
 import { centreOf, DEFAULT_PRECISION, distanceMeters, type Point } from '../../protocol/cell.ts';
 import type { RoleContext } from '../../runtime/role.ts';
 import { Crowd } from './crowd.ts';
+import { answerMessages } from './replies.ts';
 
 const MAX_CROWDS = 5;
 /** Visitors this close to a crowd's centre share it. */
@@ -8,7 +9,7 @@ const SHARED_WITHIN_METERS = 1500;
 const STEP_MS = 1000;
 
 /** Keeps a simulated crowd around each place where a real user stands. It learns of them from the switch's mirror. */
-export function setUpDemo({ bus, every }: RoleContext): void {
+export function setUpDemo({ bus, log, every }: RoleContext): void {
   const crowds = Array.from({ length: MAX_CROWDS }, (_, index) => new Crowd(bus, index));
   const visitors = new Map<string, Point>();
 
@@ -16,6 +17,7 @@ export function setUpDemo({ bus, every }: RoleContext): void {
     if (!caller.card.simulated) visitors.set(caller.user, centreOf(cell.slice(0, DEFAULT_PRECISION)));
     return { hidden: false };
   });
+  answerMessages(bus, log, (user) => crowds.flatMap((crowd) => crowd.stamps).find((stamp) => stamp.user === user));
   bus.on('break', () => {
     for (const crowd of crowds) crowd.forgetCells();
   });

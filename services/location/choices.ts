@@ -43,6 +43,10 @@ export class Choices {
     return choiceFrom(await choose(this.#store, [keyOf(user)], [issuedAt, 0, precision]));
   }
 
+  async erase(user: string): Promise<void> {
+    await this.#store.del(keyOf(user));
+  }
+
   async hide(user: string, issuedAt: number): Promise<Choice> {
     return choiceFrom(await choose(this.#store, [keyOf(user)], [issuedAt, 1, '']));
   }

@@ -11,18 +11,20 @@ export interface ViewName {
   space: string;
   cell: string;
   lane: string;
+  /** Set on a lane of one person's own, which leaves out those on either side of their blocks. */
+  viewer: string | undefined;
   radiusMeters: number;
 }
 
 /** Everyone in a quiet cell shares one view. A crowd is split into lanes, which break ties differently. */
-export function anchorOf(space: string, user: string, { cell, sharing }: Standing): string {
+export function anchorOf(space: string, user: string, { cell, sharing }: Standing, hasBlocks: boolean): string {
   const lanes = Math.min(MAX_LANES, Math.max(1, Math.floor(sharing / NEARBY_SIZE)));
-  return `${space}/${cell}/${hashOf(user) % lanes}`;
+  return `${space}/${cell}/${hashOf(user) % lanes}/${hasBlocks ? user : ''}`;
 }
 
 export function readViewName(topic: string): ViewName {
-  const [space, cell, lane, radius] = topic.split('/') as [string, string, string, string];
-  return { space, cell, lane, radiusMeters: Number(radius) };
+  const [space, cell, lane, viewer, radius] = topic.split('/') as [string, string, string, string, string];
+  return { space, cell, lane, viewer: viewer || undefined, radiusMeters: Number(radius) };
 }
 
 export function firstRankOf(lane: string): number {

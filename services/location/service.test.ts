@@ -4,6 +4,7 @@ import { REDIS_KINDS } from '../../e2e/testing/redis-server.ts';
 import { startSystem } from '../../e2e/testing/system.ts';
 import { waitFor } from '../../e2e/testing/wait-for.ts';
 import { credentialOf } from '../../runtime/token.ts';
+import { setUpChat } from '../chat/service.ts';
 import { setUpSession } from '../session/service.ts';
 import { setUpLocation } from './service.ts';
 
@@ -14,7 +15,10 @@ describe.each(REDIS_KINDS)('on a %s', (redis) => {
   let here, next, far;
 
   beforeAll(async () => {
-    system = await startSystem({ redis, services: { session: setUpSession, location: setUpLocation } });
+    system = await startSystem({
+      redis,
+      services: { session: setUpSession, location: setUpLocation, chat: setUpChat },
+    });
   });
   beforeEach(() => {
     here = geohash.encode(40.42, -170 + 12 * towns++, 6);
@@ -128,6 +132,29 @@ describe.each(REDIS_KINDS)('on a %s', (redis) => {
     await waitFor(() => ann.sees(bo) === here && bo.sees(ann) === here);
     await settled(ann);
     expect([ann.sees(bo), ann.sees(cy)]).toEqual([here, undefined]);
+  });
+
+  test('a block hides both from each other wherever they move, leaves no gap, and can be undone', async () => {
+    const [ann, bo] = await pair();
+    const others = await Promise.all(Array.from({ length: 55 }, () => system.enter()));
+    await Promise.all(others.map((other) => other.must('location:set', { cell: geohash.neighbor(next, [1, 0]) })));
+    await waitFor(() => ann.nearby.size === 51 && ann.sees(bo) === next);
+
+    await ann.must('user:block', { id: bo.id });
+    await waitFor(() => !ann.sees(bo) && !bo.sees(ann) && ann.nearby.size === 51);
+    const since = bo.pushes.length;
+    await bo.must('location:set', { cell: here });
+    await system.live.client.flushall();
+    await waitFor(() => bo.received('resync').length > 0);
+    await settled(bo);
+    expect(JSON.stringify(bo.pushes.slice(since))).not.toContain(ann.id);
+
+    const [third] = others;
+    await third.appear(here);
+    await waitFor(() => ann.sees(third) === here && third.sees(bo) === here);
+    await third.must('user:block', { id: ann.id });
+    await ann.must('user:unblock', { id: bo.id });
+    await waitFor(() => ann.sees(bo) === here && bo.sees(ann) === here && !ann.sees(third));
   });
 
   test('a crowd gets right lists in several lanes, through a change of instances', async () => {

@@ -1,13 +1,15 @@
 import type { Notice, Reply } from '../../protocol/catalog.ts';
 import type { Aim } from '../../protocol/feed.ts';
 import { userTopic, type Stamp } from '../../protocol/stamp.ts';
+import { BLOCKS_TOPIC } from '../../protocol/subjects/chat.ts';
 import { locationRefusals } from '../../protocol/subjects/location.ts';
 import type { Call } from '../../runtime/bus/handlers.ts';
 import { KeyedQueue } from '../../runtime/keyed-queue.ts';
 import type { RoleContext } from '../../runtime/role.ts';
+import { Blocks, FORGET_BLOCKS_MS } from './blocks.ts';
 import { Choices, type Choice } from './choices.ts';
 import { anchorOf } from './lanes.ts';
-import { Positions } from './positions.ts';
+import { Positions, type Standing } from './positions.ts';
 import { regionOf, regionTopic } from './regions.ts';
 import { SWEEP_MS, Sweeper } from './sweeper.ts';
 import { SLICE_MS, Views } from './views.ts';
@@ -15,6 +17,7 @@ import { SLICE_MS, Views } from './views.ts';
 export async function setUpLocation({ bus, log, connect, every }: RoleContext): Promise<void> {
   const choices = new Choices(await connect('store'));
   const positions = new Positions(await connect('live'));
+  const blocks = new Blocks(bus);
   const views = new Views(bus, log, positions);
   const sweeper = new Sweeper(bus, positions, async (space, user, goneSince) => {
     const { revision, cell } = await positions.remove(space, user, { goneSince });
@@ -39,13 +42,17 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
     bus.notify([userTopic(user)], 'feed:aim', { user, push: 'nearby:update', ...aim });
   }
 
+  async function aimAt(space: string, user: string, standing: Standing): Promise<Aim> {
+    return { anchor: anchorOf(space, user, standing, await blocks.has(user)), order: standing.revision };
+  }
+
   function tellDevices(user: string, { changed, hidden, precision }: Choice): void {
     if (changed) bus.push([user], 'location:choice', { hidden, precision });
   }
 
   /** Can be repeated, and is on every request of someone hidden, in case an earlier attempt broke off. */
-  async function hide({ space, user }: Stamp, choice: Choice): Promise<void> {
-    const { revision, cell } = await positions.remove(space, user, { hiddenVersion: choice.version });
+  async function hide({ space, user }: Pick<Stamp, 'space' | 'user'>, hiddenVersion: number): Promise<void> {
+    const { revision, cell } = await positions.remove(space, user, { hiddenVersion });
     announce({ space, user, revision }, [cell]);
     aimWatches(user, { order: revision });
   }
@@ -57,7 +64,7 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
     if (!placed) return { hidden: true };
     const { revision, record, cell, previousCell } = placed;
     if (revision > 0) announce({ space, user, revision, record }, [cell, previousCell]);
-    if (cell !== previousCell) aimWatches(user, { anchor: anchorOf(space, user, placed), order: revision });
+    if (cell !== previousCell) aimWatches(user, await aimAt(space, user, placed));
     return { hidden: false, cell };
   }
 
@@ -67,7 +74,7 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
       const choice = await (auto ? choices.read(user) : choices.show(user, cell.length, call.issuedAt));
       tellDevices(user, choice);
       if (!choice.hidden) return show(cell, choice, call);
-      await hide(call.caller, choice);
+      await hide(call.caller, choice.version);
       return { hidden: true };
     }),
   );
@@ -76,7 +83,7 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
     inTurn.run(caller.user, async () => {
       const choice = await choices.hide(caller.user, issuedAt);
       tellDevices(caller.user, choice);
-      if (choice.hidden) await hide(caller, choice);
+      if (choice.hidden) await hide(caller, choice.version);
       return {};
     }),
   );
@@ -84,16 +91,49 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
   bus.serve('nearby:watch', (_, { caller: { space, user } }) =>
     inTurn.run(user, async () => {
       const standing = await positions.locate(space, user);
-      if (standing) return { anchor: anchorOf(space, user, standing), order: standing.revision };
+      if (standing) return aimAt(space, user, standing);
       throw (await choices.read(user)).hidden ? locationRefusals.hidden() : locationRefusals.no_cell();
     }),
   );
+
+  bus.serve('location:export', async (_, { caller }) => {
+    const { hidden, precision } = await choices.read(caller.user);
+    return { files: [{ path: 'visibility.json', json: { hidden, precision } }] };
+  });
+
+  bus.serve('location:erase', (who, { issuedAt }) =>
+    inTurn.run(who.user, async () => {
+      await hide(who, issuedAt);
+      await choices.erase(who.user);
+      return { done: true };
+    }),
+  );
+
+  /** Moves a user's watches to a lane of their own, or back to a shared one. */
+  async function reviewLane(space: string, user: string): Promise<void> {
+    blocks.forget(user);
+    if (!bus.owns(user)) return;
+    const standing = await positions.locate(space, user);
+    if (standing) aimWatches(user, await aimAt(space, user, standing));
+  }
+
+  bus.subscribe(BLOCKS_TOPIC);
+  bus.hear('blocks:changed', ({ space, users }) => {
+    views.reviewBlocks(users);
+    // A failure here means that Redis is cut off, and the break that follows aims every watch again.
+    for (const user of users)
+      inTurn.run(user, () => reviewLane(space, user)).catch((err: unknown) => log.debug({ err }));
+  });
 
   bus.serve('nearby:open', ({ topic }) => views.open(topic));
   bus.hear('location:changed', (change) => views.apply(change));
   bus.on('unheard', (topic, version) => views.abandon(topic, version));
   bus.on('members', () => views.handOver());
-  bus.on('break', () => views.distrust());
+  bus.on('break', () => {
+    views.distrust();
+    blocks.forgetAll();
+  });
+  every(FORGET_BLOCKS_MS, () => blocks.age());
   every(SLICE_MS, () => views.advance());
   every(SWEEP_MS, () => sweeper.sweep());
 }

@@ -30,6 +30,7 @@ export class View {
   /** The atlas's count of changes at the last search. */
   #searchedAt = -1;
   #searched: Region[] = [];
+  #excluded: ReadonlySet<string> | undefined;
 
   constructor({ cell, lane, radiusMeters }: ViewName, atlas: Atlas) {
     const centre = vectorOf(centreOf(cell));
@@ -49,6 +50,12 @@ export class View {
     );
   }
 
+  /** Leaves these people out from the next refresh on. The list stays as long, so that no gap gives them away. */
+  exclude(users: string[]): void {
+    this.#excluded = new Set(users);
+    this.#searchedAt = -1;
+  }
+
   /** The JSON of the update that starts a list. */
   snapshot(): string {
     return `{"reset":true,"cell":"${this.#cell}","upsert":[${this.#entries.map((entry) => entry.json).join()}]}`;
@@ -63,7 +70,7 @@ export class View {
       if (!regions.every((region) => region.ready)) return regions.filter((region) => !region.ready);
       const roots = regions.map((region) => region.root);
       const entries = spareList;
-      const reach = nearest(roots, this.#search, meters, entries);
+      const reach = this.#find(roots, meters, entries);
       if (entries.length < VIEW_SIZE && meters < this.#limit) {
         ring = Math.max(ring, FIRST_RING_METERS / RING_GROWTH);
         continue;
@@ -75,6 +82,20 @@ export class View {
       this.#searched = regions;
       this.#searchedAt = this.#atlas.changes;
       return json;
+    }
+  }
+
+  #find(roots: Area[], meters: number, into: Entry[]): number {
+    const excluded = this.#excluded;
+    if (!excluded) return nearest(roots, this.#search, meters, into);
+    for (let size = VIEW_SIZE; ;) {
+      const reach = nearest(roots, { ...this.#search, size }, meters, into);
+      const kept = into.filter(({ person }) => !excluded.has(person.id));
+      if (kept.length >= VIEW_SIZE || into.length < size) {
+        into.splice(0, into.length, ...kept.slice(0, VIEW_SIZE));
+        return reach;
+      }
+      size += VIEW_SIZE - kept.length;
     }
   }
 

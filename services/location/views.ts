@@ -24,6 +24,9 @@ interface Served {
   /** 0 until the first snapshot, before which nobody has a list to apply a difference to. */
   openedAtVersion: number;
   silentTurns: number;
+  readonly viewer: string | undefined;
+  /** Whether the view has its viewer's blocks as they are now. A promise while they are being read. */
+  hasBlocks: boolean | Promise<void>;
 }
 
 /** The views that this instance serves. Each is a feed, whose differences are encoded once for all its watchers. */
@@ -45,7 +48,7 @@ export class Views {
   async open(topic: string): Promise<Encoded> {
     for (;;) {
       const served = this.#served.get(topic) ?? this.#start(topic);
-      const loading = served.view.presentable ? undefined : this.#refresh(served);
+      const loading = served.hasBlocks === true && served.view.presentable ? undefined : this.#refresh(served);
       if (!loading) {
         served.openedAtVersion = served.version;
         return new Encoded(joinSnapshot(served.version, served.view.snapshot()));
@@ -62,7 +65,7 @@ export class Views {
   advance(): void {
     for (const served of this.#slices[this.#turn++ % SLICES]!) {
       if (++served.silentTurns > SILENT_TURNS) this.#publish(served, '');
-      this.#refresh(served)?.catch((err: unknown) => this.#log.debug({ err }, 'A region could not be loaded'));
+      this.#catchUp(served);
     }
     for (const [space, atlas] of this.#atlases) {
       atlas.tidy();
@@ -87,6 +90,16 @@ export class Views {
 
   distrust(): void {
     for (const atlas of this.#atlases.values()) atlas.distrust();
+    for (const served of this.#served.values()) if (served.viewer) served.hasBlocks = false;
+  }
+
+  /** Reads these users' blocks again, and applies them without waiting for a turn. */
+  reviewBlocks(users: string[]): void {
+    for (const served of this.#served.values()) {
+      if (!served.viewer || !users.includes(served.viewer)) continue;
+      served.hasBlocks = false;
+      this.#catchUp(served);
+    }
   }
 
   #start(topic: string): Served {
@@ -95,7 +108,19 @@ export class Views {
     if (!atlas) this.#atlases.set(name.space, (atlas = new Atlas(name.space, this.#bus, this.#positions)));
     const slice = this.#slices.reduce((least, other) => (other.size < least.size ? other : least));
     const version = this.#bus.clock.nextVersion();
-    const served = { topic, view: new View(name, atlas), atlas, slice, version, openedAtVersion: 0, silentTurns: 0 };
+    const { viewer } = name;
+    const view = new View(name, atlas);
+    const served = {
+      topic,
+      view,
+      atlas,
+      slice,
+      version,
+      openedAtVersion: 0,
+      silentTurns: 0,
+      viewer,
+      hasBlocks: !viewer,
+    };
     this.#served.set(topic, served);
     slice.add(served);
     return served;
@@ -106,8 +131,30 @@ export class Views {
     served.slice.delete(served);
   }
 
+  #catchUp(served: Served): void {
+    this.#refresh(served)?.then(
+      () => this.#served.get(served.topic) === served && this.#catchUp(served),
+      (err: unknown) => this.#log.debug({ err }, 'A view has to wait for its next turn'),
+    );
+  }
+
+  #readBlocks(served: Served): Promise<void> {
+    const reading: Promise<void> = this.#bus
+      .request('chat:blocks', { user: served.viewer! })
+      .then(({ users }) => {
+        if (served.hasBlocks !== reading) return;
+        served.view.exclude(users);
+        served.hasBlocks = true;
+      })
+      .finally(() => {
+        if (served.hasBlocks === reading) served.hasBlocks = false;
+      });
+    return (served.hasBlocks = reading);
+  }
+
   /** Publishes what has changed, or gives the loads that must finish first. */
   #refresh(served: Served): Promise<unknown> | undefined {
+    if (served.hasBlocks !== true) return served.hasBlocks || this.#readBlocks(served);
     const outcome = served.view.refresh();
     if (typeof outcome !== 'string') return Promise.all(outcome.map((region) => served.atlas.load(region)));
     if (outcome !== '' && served.openedAtVersion > 0) this.#publish(served, outcome);

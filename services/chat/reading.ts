@@ -1,0 +1,50 @@
+import { chatRefusals } from '../../protocol/subjects/chat.ts';
+import { Encoded } from '../../runtime/bus/handlers.ts';
+import { clearedUpTo, describe, folderOf, Pair, type State } from './conversation.ts';
+import { peopleOf, unblockedState, type Parts } from './parts.ts';
+
+const INBOX_PAGE_SIZE = 30;
+
+export function serveReading(parts: Parts): void {
+  const { bus, conversations, lists } = parts;
+
+  bus.serve('chat:history', async ({ with: them, after, before = Infinity, limit }, { caller }) => {
+    const pair = new Pair(caller.user, them);
+    const state = await unblockedState(parts, pair);
+    if (state.seq === 0 && (await peopleOf(bus, [them])).size === 0) throw chatRefusals.no_such_person();
+    const lowest = Math.max(after ?? 0, clearedUpTo(state)) + 1;
+    const highest = Math.min(before - 1, state.seq);
+    const first = after === undefined ? Math.max(lowest, highest - limit + 1) : lowest;
+    const messages = await conversations.messages(pair, first, Math.min(highest, first + limit - 1));
+    return new Encoded(`{"messages":[${messages.join()}]}`);
+  });
+
+  bus.serve('chat:conversation', async ({ with: them }, { caller }) => {
+    const pair = new Pair(caller.user, them);
+    const [state, people] = await Promise.all([unblockedState(parts, pair), peopleOf(bus, [them])]);
+    if (state.seq === 0 && people.size === 0) throw chatRefusals.no_such_person();
+    return { conversation: describe(pair, state, people.get(them)) };
+  });
+
+  bus.serve('chat:inbox', async ({ folder, cursor }, { caller: { user } }) => {
+    const [page, requests, paused] = await Promise.all([
+      lists.page(user, folder, INBOX_PAGE_SIZE, cursor),
+      lists.count(user, 'requests'),
+      lists.isPaused(user),
+    ]);
+    const read = async (them: string): Promise<{ pair: Pair; state: State }> => {
+      const pair = new Pair(user, them);
+      return { pair, state: await conversations.state(pair) };
+    };
+    const [people, found] = await Promise.all([peopleOf(bus, page.ids), Promise.all(page.ids.map(read))]);
+    const listed = found
+      .filter(({ state }) => folderOf(state) === folder)
+      .sort((a, b) => b.state.last!.at - a.state.last!.at)
+      .map(({ pair, state }) => describe(pair, state, people.get(pair.them)));
+    return { conversations: listed, cursor: page.cursor, requests, paused };
+  });
+
+  bus.serve('chat:relation', async ({ with: them }, { caller }) => ({
+    accepted: them === caller.user || (await unblockedState(parts, new Pair(caller.user, them))).accepted,
+  }));
+}

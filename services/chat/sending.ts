@@ -1,0 +1,122 @@
+import type { Input } from '../../protocol/catalog.ts';
+import type { Stamp } from '../../protocol/stamp.ts';
+import { chatRefusals } from '../../protocol/subjects/chat.ts';
+import { Encoded } from '../../runtime/bus/handlers.ts';
+import { Pair } from './conversation.ts';
+import { encodeDraft, encodeMessage, type Commit, type Draft, type Standing } from './conversations.ts';
+import { announceChange, peopleOf, type Parts } from './parts.ts';
+
+interface Outgoing {
+  pair: Pair;
+  caller: Stamp;
+  mediaId: string | undefined;
+  draft: Draft;
+  draftJson: string;
+  resolve(reply: Encoded): void;
+  reject(error: unknown): void;
+}
+
+/** Stores messages and announces them. Those of one conversation are numbered in the order that they came. */
+export class Sending {
+  readonly #parts: Parts;
+  /** By conversation: texts that wait for their turn, and will then share one write to disk. */
+  readonly #gathering = new Map<string, Outgoing[]>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  send({ to, clientId, text, mediaId, replyTo }: Input<'chat:send'>, caller: Stamp): Promise<Encoded> {
+    const { bus, turns } = this.#parts;
+    const pair = new Pair(caller.user, to);
+    const draft = { from: caller.user, to, at: Math.floor(bus.clock.nowMs()), clientId, text, replyTo };
+    return new Promise((resolve, reject) => {
+      const outgoing = { pair, caller, mediaId, draft, draftJson: encodeDraft(draft), resolve, reject };
+      const gathered = this.#gathering.get(pair.id);
+      if (gathered && mediaId === undefined) return void gathered.push(outgoing);
+      const batch = [outgoing];
+      if (mediaId === undefined && turns.isBusy(pair.id)) this.#gathering.set(pair.id, batch);
+      else if (gathered) this.#gathering.delete(pair.id);
+      void turns.run(pair.id, () => {
+        if (this.#gathering.get(pair.id) === batch) this.#gathering.delete(pair.id);
+        return this.#deliverAll(batch);
+      });
+    });
+  }
+
+  /** The usual case takes one trip to the store. What needs preparing goes alone, and the rest try again behind it. */
+  async #deliverAll(batch: Outgoing[]): Promise<void> {
+    try {
+      while (batch.length > 0) {
+        const commits = await Promise.all(batch.map((outgoing) => this.#commit(outgoing)));
+        const index = commits.findIndex(([outcome]) => outcome === 'prepare');
+        const [first, ...rest] = batch.filter((outgoing, at) => !this.#settle(outgoing, commits[at]!));
+        if (first) await this.#deliverPrepared(first, commits[index]!).catch(first.reject);
+        batch = rest;
+      }
+    } catch (error) {
+      for (const outgoing of batch) outgoing.reject(error);
+    }
+  }
+
+  async #deliverPrepared(outgoing: Outgoing, commit: Commit): Promise<void> {
+    while (commit[0] === 'prepare') {
+      await this.#prepare(outgoing, commit[1]);
+      commit = await this.#commit(outgoing, commit[1]);
+    }
+    if (commit[1] === 'first' || commit[1] === 'request') {
+      const { bus, lists } = this.#parts;
+      const { me, them } = outgoing.pair;
+      bus.push([them], 'chat:request', { with: me, requests: await lists.count(them, 'requests') });
+    }
+    this.#settle(outgoing, commit);
+  }
+
+  #commit({ pair, draft, draftJson, mediaId }: Outgoing, prepared?: Standing): Promise<Commit> {
+    return this.#parts.conversations.commit(pair, draft, draftJson, mediaId !== undefined, prepared);
+  }
+
+  /** Everything outside the conversation's hash slot comes before the commit, and is harmless without it. */
+  async #prepare(outgoing: Outgoing, standing: Standing): Promise<void> {
+    const { bus, lists } = this.#parts;
+    const { pair, caller, mediaId, draft } = outgoing;
+    if (standing === 'first') {
+      const [people, paused] = await Promise.all([peopleOf(bus, [pair.them]), lists.isPaused(pair.them)]);
+      if (people.size === 0) throw chatRefusals.no_such_person();
+      if (paused) throw chatRefusals.requests_paused();
+    }
+    if (mediaId !== undefined) {
+      const grant = { id: mediaId, to: pair.them, use: draft.clientId };
+      draft.media = (await bus.request('media:grant', grant, { caller })).media;
+      outgoing.draftJson = encodeDraft(draft);
+    }
+    const unaccepted = standing === 'declined' ? undefined : 'requests';
+    await Promise.all([
+      lists.hint(pair, 'chats', draft.at),
+      lists.hint(pair.reversed, ['first', 'request', 'declined'].includes(standing) ? unaccepted : 'chats', draft.at),
+    ]);
+  }
+
+  /** Announces and acknowledges, or refuses. False where the message has yet to be prepared. */
+  #settle({ pair, caller, draft, draftJson, resolve, reject }: Outgoing, commit: Commit): boolean {
+    if (commit[0] === 'prepare') return false;
+    if (commit[0] !== 'stored' && commit[0] !== 'repeat') {
+      reject(chatRefusals[commit[0]]());
+      return true;
+    }
+    const { bus, notifier } = this.#parts;
+    const [, standing, stored] = commit;
+    const json = typeof stored === 'number' ? encodeMessage(stored, draftJson) : stored;
+    if (standing === 'accepting') announceChange(this.#parts, pair);
+    // A repeat is announced again, since the first attempt may have died between storing and announcing.
+    bus.push(standing === 'declined' ? [pair.me] : [pair.me, pair.them], 'chat:message', new Encoded(json));
+    if (typeof stored === 'number') {
+      notifier.confirm(pair.me, pair.them);
+      if (standing !== 'muted' && standing !== 'declined') {
+        notifier.expect(caller, draft, stored, standing === 'first' || standing === 'request');
+      }
+    }
+    resolve(new Encoded(`{"message":${json}}`));
+    return true;
+  }
+}
