@@ -8,6 +8,10 @@ export const nothing = z.object({});
 /** Ids go into Redis keys and topics, so they hold nothing that has a meaning there. */
 export const id = z.string().regex(/^[\w-]{1,64}$/, 'Expected an id');
 
+/** A file that a gateway has taken in: its name in storage, and the one-time key that it is encrypted with. */
+export const upload = z.object({ name: z.string(), key: z.string() });
+export type Upload = z.infer<typeof upload>;
+
 export const cell = z.string().regex(CELL_PATTERN, 'Expected a geohash of 5, 6 or 7 characters').toLowerCase();
 
 /** Text of up to `max` code points. More is `too_large`, not `invalid`. */

@@ -23,3 +23,18 @@ export const REQUEST_TEXTS = 3;
 export const HISTORY_DEFAULT_LIMIT = 50;
 export const HISTORY_MAX_LIMIT = 200;
 export const MAX_BLOCKS = 5000;
+
+export const PHOTO_MAX_BYTES = 64 * 2 ** 20;
+export const PHOTO_MAX_PIXELS = 250_000_000;
+export const HEIC_MAX_PIXELS = 50_000_000;
+/** The longest side of a photo as it is kept. */
+export const PHOTO_SIDE_PIXELS = 2048;
+export const AVATAR_SIDE_PIXELS = 320;
+export const STORED_BYTES_PER_USER = 2 ** 30;
+/** An upload that has been shown to nobody is deleted after this. */
+export const UNUSED_PHOTO_LIFETIME_MS = 24 * 60 * 60 * 1000;
+/** How long an upload may wait for its turn, and how long the work on it may then take. */
+export const PHOTO_WAIT_MS = 40_000;
+export const PHOTO_WORK_MS = 45_000;
+/** Uploads of one user that one gateway has in hand at once. */
+export const UPLOADS_PER_USER = 16;

@@ -33,6 +33,10 @@ export interface HttpOptions {
   path: string;
   /** 200 unless given. */
   status?: number;
+  /** The body is a file, whatever its type. The event's input is an `upload`, which lasts until the reply. */
+  takesFile?: { maxBytes: number; timeoutMs: number };
+  /** The reply is `{storageKey}`, and nginx sends that file. Only the caller's own browser may keep it. */
+  sendsFile?: { cacheSeconds: number };
   /** `set` puts the reply's `token` in the session cookie, and `renew` extends the cookie that was sent. */
   cookie?: 'set' | 'renew' | 'clear';
 }

@@ -1,10 +1,21 @@
 import { me } from '../features/me/text.en.ts';
 import { nearby } from '../features/nearby/text.en.ts';
 import { notifications } from '../features/notifications/text.en.ts';
+import { photos } from '../features/photos/text.en.ts';
 import { place } from '../features/place/text.en.ts';
 import { privacy } from '../features/privacy/text.en.ts';
 import { welcome } from '../features/welcome/text.en.ts';
 import { common } from './common.en.ts';
 import { errors } from './errors.en.ts';
 
-export const en = { ...common, ...errors, ...welcome, ...nearby, ...place, ...privacy, ...notifications, ...me };
+export const en = {
+  ...common,
+  ...errors,
+  ...welcome,
+  ...nearby,
+  ...photos,
+  ...place,
+  ...privacy,
+  ...notifications,
+  ...me,
+};

@@ -6,6 +6,9 @@ const STARTS_A_WORD = /(?<=^|\s)[\p{L}\p{N}]\p{M}*/gu;
 class AvatarController {
   declare name: string | undefined;
   declare seed: string | undefined;
+  declare src: string | undefined;
+  /** The `src` that did not load. */
+  broken: string | undefined;
   initials = '';
   tint = 0;
 
@@ -17,9 +20,14 @@ class AvatarController {
   }
 }
 
-/** `<px-avatar name="person.name" seed="person.id">`, sized by `--avatar-size`. One seed has one colour everywhere. */
+/**
+ * `<px-avatar name="person.name" seed="person.id" src="person.avatar">`, sized by `--avatar-size`. The initials show
+ * until the photo does, or if there is none. One seed has one colour everywhere.
+ */
 export const avatar: IComponentOptions = {
-  bindings: { name: '<', seed: '<' },
-  template: '<span aria-hidden="true" data-tint="{{ $ctrl.tint }}">{{ $ctrl.initials }}</span>',
+  bindings: { name: '<', seed: '<', src: '<' },
+  template: `<span aria-hidden="true" data-tint="{{ $ctrl.tint }}">{{ $ctrl.initials }}<img
+    ng-if="$ctrl.src && $ctrl.src !== $ctrl.broken" alt="" loading="lazy" decoding="async" draggable="false"
+    ng-src="{{ $ctrl.src }}" ng-on-error="$ctrl.broken = $ctrl.src"></span>`,
   controller: AvatarController,
 };

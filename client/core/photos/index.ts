@@ -1,0 +1,2 @@
+export { preparePhoto } from './prepare.ts';
+export { uploadPhoto } from './upload.ts';
