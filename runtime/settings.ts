@@ -13,10 +13,20 @@ export function readSettings<Shape extends z.ZodRawShape>(
   throw new Error(result.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`).join('\n'));
 }
 
+const originList = z
+  .string()
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .pipe(z.array(z.url({ protocol: /^https?$/, error: 'must list origins, such as https://push.example.org' })))
+  .transform((urls) => urls.map((url) => new URL(url).origin));
+
 /** What an operator may set for every role. */
 export const operatorSettings = {
   PROXIMITY_RATE_LIMITS: onOff.default(true),
   PROXIMITY_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  PROXIMITY_PUSH_ORIGINS: originList.default([]),
+  PROXIMITY_PUSH_CONTACT: z
+    .url({ protocol: /^(?:mailto|https)$/, error: 'must be a mailto: or https: address' })
+    .default('mailto:operator@example.org'),
 };
 
 /** What every role is started with. A Redis address is a socket's path, `redis://…` or `redis+cluster://…`. */
