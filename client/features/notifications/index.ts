@@ -29,7 +29,7 @@ class NotificationsController extends Controller {
 
 function linkToRouter({ notifications }: Core, location: ILocationService, root: IRootScopeService): void {
   root.$on('$locationChangeSuccess', () => notifications.follow(location.path()));
-  notifications.onTap((path) => root.$apply(() => location.url(path)));
+  notifications.onTap((path) => void root.$apply(() => location.url(path)));
 }
 
 export const notifications: Feature = {
