@@ -3,6 +3,7 @@ import { NGINX, REDIS } from './programs/programs.ts';
 import { readLauncherSettings } from './settings.ts';
 import { claimAddresses, urlOf } from './stack/addresses.ts';
 import { claimDataFolder, loadSecret } from './stack/data-folder.ts';
+import { prepareMediaFolder } from './stack/media-folder.ts';
 import { prepareNginx } from './stack/nginx.ts';
 import { type Build, builtRoles, planStack } from './stack/plan.ts';
 import { waitUntilReady } from './stack/readiness.ts';
@@ -46,6 +47,7 @@ export async function up(build: Build, { demo }: { demo: boolean }): Promise<voi
     releaseDataFolder = await claimDataFolder(dataDir, run);
     const addresses = await claimAddresses(host, port);
     const gatewayIds = Array.from({ length: instances.gateway ?? 0 }, (_, index) => index + 1);
+    prepareMediaFolder(dataDir);
     prepareNginx({ run, addresses, port, gatewayIds, clientDir: build.clientDir });
 
     console.log(`Starting Redis, nginx, ${Object.keys(instances).join(', ')}…`);

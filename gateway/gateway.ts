@@ -8,6 +8,7 @@ import { Connections } from './connections.ts';
 import { Credentials } from './credentials.ts';
 import { deliverPushes } from './deliveries.ts';
 import { Feeds } from './feeds.ts';
+import { Uploads } from './files.ts';
 import { createHttpApp } from './http-app.ts';
 import { Recovery } from './recovery.ts';
 import { SocketRequests } from './socket-requests.ts';
@@ -45,7 +46,11 @@ export async function setUpGateway(context: RoleContext, address: GatewayAddress
     recovery.schedule(connections.all());
   });
 
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, createHttpApp({ bus, log, limiter, credentials }));
+  const uploads = new Uploads(settings, log);
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS },
+    createHttpApp({ bus, log, limiter, uploads, credentials }),
+  );
   const io = createSocketServer(server, address.id, { bus, limiter, credentials, connections, feeds, requests });
 
   context.onStart(async () => {

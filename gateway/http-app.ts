@@ -16,6 +16,7 @@ import type { Log } from '../runtime/log.ts';
 import type { RateLimiter } from '../runtime/rate-limiter.ts';
 import { credentialOf } from '../runtime/token.ts';
 import { addressOf, checkSession, isFromOtherOrigin, type Credentials } from './credentials.ts';
+import { sendStoredFile, type Uploads } from './files.ts';
 import { spendQuota } from './quotas.ts';
 
 const PROBE_TIMEOUT_MS = 1000;
@@ -27,6 +28,7 @@ interface Parts {
   log: Log;
   limiter: RateLimiter;
   credentials: Credentials;
+  uploads: Uploads;
 }
 
 /** One route for each event that `protocol/` offers over HTTP. */
@@ -47,7 +49,7 @@ export function createHttpApp(parts: Parts): Express {
   for (const [name, spec] of eventSpecs) {
     const { http } = spec;
     if (!http) continue;
-    app[http.method](http.path, readJson, (request, response) =>
+    app[http.method](http.path, http.takesFile ? [] : [readJson], (request, response) =>
       answer(parts, name as EventName, { ...spec, http }, request, response),
     );
   }
@@ -65,10 +67,20 @@ async function answer(
   response: Response,
 ): Promise<void> {
   const caller = spec.anonymous ? undefined : await identify(parts, request);
+  if (spec.http.takesFile) {
+    const { maxBytes, timeoutMs } = spec.http.takesFile;
+    const address = addressOf(request.headers);
+    await spendQuota(parts.limiter, name, spec, { user: caller?.user, address });
+    const reply = await parts.uploads.take(request, caller?.user ?? address, maxBytes, (upload) =>
+      parts.bus.request(name, upload, { caller, timeoutMs }),
+    );
+    return void response.status(spec.http.status ?? 200).json(reply);
+  }
   const given: unknown = request.method === 'GET' ? request.query : request.body;
   const input = parse(spec.input, { ...(given as object | undefined), ...request.params });
   await spendQuota(parts.limiter, name, spec, { user: caller?.user, address: addressOf(request.headers) });
   const reply = await parts.bus.request(name, input as Input<EventName>, { caller });
+  if (spec.http.sendsFile) return sendStoredFile(response, reply, spec.http.sendsFile.cacheSeconds);
   applyCookie(parts.credentials, spec.http, reply, request, response);
   response.status(spec.http.status ?? 200).json(reply);
 }

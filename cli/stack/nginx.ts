@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import template from '../../nginx/nginx.conf';
 import { commonRefusals, type Refusal } from '../../protocol/errors.ts';
+import { mediaRefusals } from '../../protocol/subjects/media.ts';
 import { withPort } from './addresses.ts';
 import type { RunFolder } from './run-folder.ts';
 
@@ -61,6 +62,7 @@ export function prepareNginx({ run, addresses, port, gatewayIds, clientDir }: Ng
     user: admitWorkers(run),
     workers: Math.min(Math.ceil(WANTED_CONNECTIONS / connections), MAX_WORKERS),
     connections,
+    run_dir: run.paths.root,
     pid_file: run.paths.nginxPid,
     client_dir: run.paths.client,
     listen: [...addresses.map((address) => withPort(address, port)), `unix:${run.paths.nginxSocket}`].map(
@@ -68,6 +70,7 @@ export function prepareNginx({ run, addresses, port, gatewayIds, clientDir }: Ng
     ),
     upstreams: [upstream('any_gateway', gatewayIds), ...gatewayIds.map((id) => upstream(`gateway_${id}`, [id]))],
     sid_routes: gatewayIds.map((id) => `~^${id}\\. gateway_${id};`),
+    error_no_such_image: errorJson(mediaRefusals.no_such_image()),
     error_too_large: errorJson(commonRefusals.request_too_large()),
     error_service_down: errorJson(commonRefusals.service_down()),
     error_no_answer: errorJson(commonRefusals.no_answer()),

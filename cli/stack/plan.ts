@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { storageFolders } from '../../runtime/storage.ts';
 import type { ProcessSpec } from './managed-process.ts';
 import type { RunFolder } from './run-folder.ts';
 
@@ -42,12 +43,14 @@ function redisSpecs({ programs, run: { paths }, dataDir }: StackOptions): Proces
   ];
 }
 
-function nginxSpec({ programs, run: { paths } }: StackOptions): ProcessSpec {
-  const args = ['-p', paths.root, '-c', paths.nginxConfig, '-e', 'stderr'];
+function nginxSpec({ programs, run: { paths }, dataDir }: StackOptions): ProcessSpec {
+  // With a relative prefix, root's workers reach stored files without passing through the private folders above them.
+  const args = ['-p', './', '-c', paths.nginxConfig, '-e', 'stderr'];
   return {
     role: 'nginx',
     command: programs.nginx,
     args,
+    cwd: storageFolders(dataDir).root,
     env: {},
     staleSocket: paths.nginxSocket,
     ipc: false,
