@@ -4,6 +4,7 @@ import type { ListenOptions } from 'node:net';
 import { SESSIONS_TOPIC } from '../protocol/subjects/session.ts';
 import { RateLimiter } from '../runtime/rate-limiter.ts';
 import type { RoleContext } from '../runtime/role.ts';
+import { openStorage } from '../runtime/storage.ts';
 import { Connections } from './connections.ts';
 import { Credentials } from './credentials.ts';
 import { deliverPushes } from './deliveries.ts';
@@ -49,7 +50,7 @@ export async function setUpGateway(context: RoleContext, address: GatewayAddress
   const uploads = new Uploads(settings, log);
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS },
-    createHttpApp({ bus, log, limiter, uploads, credentials }),
+    createHttpApp({ bus, log, limiter, uploads, credentials, storage: openStorage(settings) }),
   );
   const io = createSocketServer(server, address.id, { bus, limiter, credentials, connections, feeds, requests });
 

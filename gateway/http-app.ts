@@ -11,10 +11,13 @@ import { parse } from '../protocol/fields.ts';
 import { REQUEST_MAX_BYTES } from '../protocol/limits.ts';
 import type { EventSpec, HttpOptions } from '../protocol/spec.ts';
 import type { Stamp } from '../protocol/stamp.ts';
+import type { ExportFile } from '../protocol/subjects/user-data.ts';
 import type { Bus } from '../runtime/bus/bus.ts';
 import type { Log } from '../runtime/log.ts';
 import type { RateLimiter } from '../runtime/rate-limiter.ts';
+import type { Storage } from '../runtime/storage.ts';
 import { credentialOf } from '../runtime/token.ts';
+import { sendArchive } from './archive.ts';
 import { addressOf, checkSession, isFromOtherOrigin, type Credentials } from './credentials.ts';
 import { sendStoredFile, type Uploads } from './files.ts';
 import { spendQuota } from './quotas.ts';
@@ -28,6 +31,7 @@ interface Parts {
   log: Log;
   limiter: RateLimiter;
   credentials: Credentials;
+  storage: Storage;
   uploads: Uploads;
 }
 
@@ -66,7 +70,8 @@ async function answer(
   request: Request,
   response: Response,
 ): Promise<void> {
-  const caller = spec.anonymous ? undefined : await identify(parts, request);
+  const caller = spec.anonymous && !spec.http.identify ? undefined : await identify(parts, request);
+  if (!caller && !spec.anonymous) throw commonRefusals.no_session();
   if (spec.http.takesFile) {
     const { maxBytes, timeoutMs } = spec.http.takesFile;
     const address = addressOf(request.headers);
@@ -76,19 +81,27 @@ async function answer(
     );
     return void response.status(spec.http.status ?? 200).json(reply);
   }
+  const network = spec.http.network && { network: parts.limiter.pseudonymOf(addressOf(request.headers)) };
   const given: unknown = request.method === 'GET' ? request.query : request.body;
-  const input = parse(spec.input, { ...(given as object | undefined), ...request.params });
+  const input = parse(spec.input, { ...(given as object | undefined), ...request.params, ...network });
   await spendQuota(parts.limiter, name, spec, { user: caller?.user, address: addressOf(request.headers) });
   const reply = await parts.bus.request(name, input as Input<EventName>, { caller });
   if (spec.http.sendsFile) return sendStoredFile(response, reply, spec.http.sendsFile.cacheSeconds);
+  if (spec.http.archive) {
+    return sendArchive(parts, spec.http.archive, (reply as { files: ExportFile[] }).files, caller, response);
+  }
+  if (spec.http.cookie === 'set') (reply as { token?: string }).token ??= parts.credentials.tokenIn(request.headers);
   applyCookie(parts.credentials, spec.http, reply, request, response);
   response.status(spec.http.status ?? 200).json(reply);
 }
 
-async function identify({ bus, credentials }: Parts, request: Request): Promise<Stamp> {
+async function identify({ bus, credentials }: Parts, request: Request): Promise<Stamp | undefined> {
   const credential = credentialOf(credentials.tokenIn(request.headers, { readOnly: request.method === 'GET' }));
-  if (!credential) throw commonRefusals.no_session();
-  return checkSession(bus, credential);
+  if (!credential) return undefined;
+  return checkSession(bus, credential).catch((error: Refusal) => {
+    if (error.body.code !== 'unauthorized') throw error;
+    return undefined;
+  });
 }
 
 function applyCookie(
@@ -103,7 +116,7 @@ function applyCookie(
   const secure = request.headers['x-forwarded-proto'] === 'https';
   const options: CookieOptions = { httpOnly: true, sameSite: 'lax', secure, maxAge: COOKIE_LIFETIME_MS };
   const token = http.cookie === 'set' ? (reply as { token: string }).token : credentials.cookieIn(request.headers);
-  if (http.cookie === 'clear') response.clearCookie(credentials.cookieName, options);
+  if (http.cookie === 'clear') response.clearCookie(credentials.cookieName, options).set('Clear-Site-Data', '"cache"');
   else if (token !== undefined) response.cookie(credentials.cookieName, token, options);
 }
 

@@ -3,9 +3,11 @@ import type { z } from 'zod';
 import type { commonRefusals } from './errors.ts';
 import type { EventSpec, PushSpec } from './spec.ts';
 import type { Stamp } from './stamp.ts';
+import { accountEvents, type accountRefusals } from './subjects/account.ts';
 import { chatEvents, chatNotices, chatPushes, type chatRefusals } from './subjects/chat.ts';
 import { locationEvents, locationNotices, locationPushes, type locationRefusals } from './subjects/location.ts';
 import { mediaEvents, type mediaRefusals } from './subjects/media.ts';
+import { profileEvents } from './subjects/profile.ts';
 import { pushEvents, type pushRefusals } from './subjects/push.ts';
 import { sessionEvents, sessionNotices, type sessionRefusals } from './subjects/session.ts';
 import { systemNotices, systemPushes } from './subjects/system.ts';
@@ -13,6 +15,8 @@ import { userDataEvents } from './subjects/user-data.ts';
 
 export const events = {
   ...sessionEvents,
+  ...accountEvents,
+  ...profileEvents,
   ...locationEvents,
   ...chatEvents,
   ...mediaEvents,
@@ -34,6 +38,7 @@ export const notices = {
 export type Reason =
   | keyof typeof commonRefusals
   | keyof typeof sessionRefusals
+  | keyof typeof accountRefusals
   | keyof typeof locationRefusals
   | keyof typeof chatRefusals
   | keyof typeof mediaRefusals

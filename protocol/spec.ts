@@ -27,6 +27,12 @@ export interface SocketOptions<Input> {
   feed?: { push: string; variant(input: Input): string };
 }
 
+/** The reply is `{files}`. It is sent as a zip file, together with every page of the `more` events. */
+export interface ArchiveOptions {
+  fileName: string;
+  more: string[];
+}
+
 /** Offers an event as an HTTP route. Its input is the JSON body, or the query, merged with the path's parameters. */
 export interface HttpOptions {
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
@@ -37,7 +43,15 @@ export interface HttpOptions {
   takesFile?: { maxBytes: number; timeoutMs: number };
   /** The reply is `{storageKey}`, and nginx sends that file. Only the caller's own browser may keep it. */
   sendsFile?: { cacheSeconds: number };
-  /** `set` puts the reply's `token` in the session cookie, and `renew` extends the cookie that was sent. */
+  archive?: ArchiveOptions;
+  /** On an anonymous event: a caller who has a live session is stamped all the same. */
+  identify?: true;
+  /** Sets the input's `network` to a keyed hash of the caller's address, for the service's own throttles. */
+  network?: true;
+  /**
+   * `set` puts the reply's `token` in the session cookie, and a reply without one is given the caller's own. `renew`
+   * extends the cookie that was sent. `clear` also has the browser drop the photos that it has cached.
+   */
   cookie?: 'set' | 'renew' | 'clear';
 }
 

@@ -22,14 +22,27 @@ export class RateLimiter {
   /** Counts one use of `action` by a user or an address. Rejects with `rate_limited` once the quota is spent. */
   async spend(action: string, quota: Quota, who: string): Promise<void> {
     if (!this.enabled) return;
-    const key = quota.per === 'user' ? who : createHmac('sha256', this.#secret).update(who).digest('base64url');
     try {
-      await this.#limiterFor(action, quota).consume(key);
+      await this.#limiterFor(action, quota).consume(this.#keyOf(quota, who));
     } catch (outcome) {
       throw outcome instanceof RateLimiterRes
         ? commonRefusals.too_fast({ retryAfterMs: Math.max(1, outcome.msBeforeNext) })
         : commonRefusals.service_down();
     }
+  }
+
+  /** Gives the whole quota back. */
+  async restore(action: string, quota: Quota, who: string): Promise<void> {
+    if (this.enabled) await this.#limiterFor(action, quota).delete(this.#keyOf(quota, who));
+  }
+
+  /** Stands for an address wherever one is counted, so that the address itself is kept nowhere. */
+  pseudonymOf(address: string): string {
+    return createHmac('sha256', this.#secret).update(address).digest('base64url');
+  }
+
+  #keyOf(quota: Quota, who: string): string {
+    return quota.per === 'user' ? who : this.pseudonymOf(who);
   }
 
   #limiterFor(action: string, quota: Quota): RateLimiterAbstract {

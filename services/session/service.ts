@@ -1,41 +1,31 @@
-import { commonRefusals } from '../../protocol/errors.ts';
-import type { Stamp } from '../../protocol/stamp.ts';
-import { sessionRefusals, SESSIONS_TOPIC, type User } from '../../protocol/subjects/session.ts';
+import { RateLimiter } from '../../runtime/rate-limiter.ts';
 import type { RoleContext } from '../../runtime/role.ts';
-import { hashToken, newId, newToken } from '../../runtime/token.ts';
+import { Accounts } from './accounts.ts';
+import { Erasures } from './erasures.ts';
+import { Guesses } from './guesses.ts';
+import { Handles } from './handles.ts';
+import { PURGE_KEY, purgeFiles } from './purge.ts';
+import { serveAccounts } from './serve-accounts.ts';
+import { serveProfiles } from './serve-profiles.ts';
+import { serveSessions } from './serve-sessions.ts';
+import { Sessions } from './sessions.ts';
 import { Users } from './users.ts';
 
-function userOf({ user, card, guest, space }: Stamp): User {
-  return { id: user, ...card, guest, space };
-}
+const ERASE_PAUSE_MS = 500;
+const PURGE_PAUSE_MS = 60_000;
 
-export async function setUpSession({ bus, connect }: RoleContext): Promise<void> {
-  const users = new Users(await connect('store'));
+export async function setUpSession({ bus, log, settings, connect, every }: RoleContext): Promise<void> {
+  const [store, live] = await Promise.all([connect('store'), connect('live')]);
+  const handles = new Handles(store);
+  const erasures = new Erasures(store, bus, handles);
+  const parts = { bus, log, users: new Users(store), sessions: new Sessions(store, bus, erasures) };
 
-  bus.serve('guest:create', async ({ name, invite }) => {
-    if (invite) throw sessionRefusals.bad_invite();
-    const user = newId();
-    const token = newToken(user);
-    return { token, user: userOf(await users.create({ user, tokenHash: hashToken(token) }, { name })) };
-  });
+  serveSessions(parts, live);
+  serveProfiles(parts);
+  serveAccounts(parts, new Accounts(store, handles), new Guesses(new RateLimiter(settings, live)));
 
-  bus.serve('guest:simulate', async ({ number, name }) => ({
-    stamp: await users.create({ user: `simulated-${number}`, tokenHash: '' }, { name, simulated: true }),
-  }));
-
-  bus.serve('session:check', async (credential) => {
-    const stamp = await users.check(credential, Math.floor(bus.clock.nowMs()));
-    if (!stamp) throw commonRefusals.no_session();
-    return { stamp };
-  });
-
-  bus.serve('user:cards', async (input) => ({ cards: await users.cards(input.users) }));
-
-  bus.serve('me:get', (_, { caller }) => ({ user: userOf(caller) }));
-
-  bus.serve('session:end', async (_, { caller }) => {
-    await users.endSession(caller);
-    bus.notify([SESSIONS_TOPIC], 'session:changed', { user: caller.user });
-    return {};
+  every(ERASE_PAUSE_MS, () => erasures.runDue());
+  every(PURGE_PAUSE_MS, async () => {
+    if (bus.owns(PURGE_KEY)) await purgeFiles(store, bus.clock.nowMs());
   });
 }

@@ -1,28 +1,30 @@
-import { SESSION_LIFETIME_MS } from '../../protocol/limits.ts';
+import { commonRefusals } from '../../protocol/errors.ts';
 import { OPEN_SPACE, type Card, type Stamp } from '../../protocol/stamp.ts';
+import type { Profile, User } from '../../protocol/subjects/profile.ts';
 import { script, type RedisClient } from '../../runtime/redis.ts';
 import type { Credential } from '../../runtime/token.ts';
-import checkSessionLua from './check-session.lua';
 import createUserLua from './create-user.lua';
+import { keysOf } from './keys.ts';
+import { deviceJson, stampOf, type Identity } from './sessions.ts';
+import updateProfileLua from './update-profile.lua';
 
-/** A session's last use is written down this coarsely, so that most checks do not wait for the disk. */
-const RENEW_AFTER_MS = 24 * 60 * 60 * 1000;
-
-/** A stamp without its session, kept as JSON in the `identity` field of the user's hash. */
-type Identity = Omit<Stamp, 'session'>;
+/** The part of a profile that is not on the card. */
+type About = Partial<Pick<Profile, 'work' | 'bio' | 'interests'>>;
 
 const createUser = script<string>(createUserLua);
-const checkSession = script<string | null>(checkSessionLua);
+const updateProfile = script<0 | 1>(updateProfileLua);
 
-function keysOf(user: string): [user: string, sessions: string] {
-  return [`user:{${user}}`, `user:{${user}}:sessions`];
+export function newIdentityJson(user: string, card: Card): string {
+  const identity: Identity = { user, guest: true, space: OPEN_SPACE, role: 'member', profileVersion: 1, card };
+  return JSON.stringify(identity);
 }
 
-function stampOf(identityJson: string, session: string): Stamp {
-  return { ...(JSON.parse(identityJson) as Identity), session };
+function fieldsOf({ work, bio, interests }: About): string[] {
+  const fields = { work, bio, interests: interests && JSON.stringify(interests) };
+  return Object.entries(fields).flatMap(([field, value]) => (value === undefined ? [] : [field, value]));
 }
 
-/** Users and their sessions in the store. A session is known by its token's hash, and the token is kept nowhere. */
+/** Users and their profiles in the store. */
 export class Users {
   readonly #store: RedisClient;
 
@@ -31,16 +33,29 @@ export class Users {
   }
 
   /** Makes a guest, with a session unless `tokenHash` is empty. A user who exists already stays as they are. */
-  async create({ user, tokenHash }: Credential, card: Card): Promise<Stamp> {
-    const identity: Identity = { user, guest: true, space: OPEN_SPACE, role: 'member', profileVersion: 1, card };
-    const stored = await createUser(this.#store, keysOf(user), [JSON.stringify(identity), tokenHash, Date.now()]);
-    return stampOf(stored, tokenHash);
+  async create({ user, tokenHash }: Credential, card: Card, device?: string): Promise<Stamp> {
+    const values = [tokenHash, Date.now(), deviceJson(device), 'identity', newIdentityJson(user, card)];
+    return stampOf(await createUser(this.#store, keysOf(user), values), tokenHash);
   }
 
-  async check({ user, tokenHash }: Credential, nowMs: number): Promise<Stamp | undefined> {
-    const values = [tokenHash, nowMs, SESSION_LIFETIME_MS, RENEW_AFTER_MS];
-    const stored = await checkSession(this.#store, keysOf(user), values);
-    return stored === null ? undefined : stampOf(stored, tokenHash);
+  async update(user: string, card: { name?: string; avatar?: string | null }, about: About): Promise<void> {
+    const found = await updateProfile(this.#store, keysOf(user), [JSON.stringify(card), ...fieldsOf(about)]);
+    if (!found) throw commonRefusals.no_session();
+  }
+
+  /** The caller as they see themselves. */
+  async own(id: string): Promise<User> {
+    const found = await this.#read(id);
+    if (!found) throw commonRefusals.no_session();
+    return { ...found.profile, ...found.own };
+  }
+
+  async profile(id: string): Promise<Profile | undefined> {
+    return (await this.#read(id))?.profile;
+  }
+
+  async createdAt(id: string): Promise<number> {
+    return Number(await this.#store.hget(keysOf(id)[0], 'createdAt'));
   }
 
   async cards(users: string[]): Promise<(Card & { id: string })[]> {
@@ -49,7 +64,14 @@ export class Users {
     return identities.map(({ user, card }) => ({ id: user, ...card }));
   }
 
-  async endSession({ user, session }: Stamp): Promise<void> {
-    await this.#store.hdel(keysOf(user)[1], session);
+  async #read(id: string): Promise<{ profile: Profile; own: Omit<User, keyof Profile> } | undefined> {
+    const fields = ['identity', 'work', 'bio', 'interests', 'handle'];
+    const [identity, work, bio, interests, handle] = await this.#store.hmget(keysOf(id)[0], ...fields);
+    if (!identity) return undefined;
+    const { card, guest, space } = JSON.parse(identity) as Identity;
+    return {
+      profile: { id, ...card, work: work ?? '', bio: bio ?? '', interests: JSON.parse(interests ?? '[]') as string[] },
+      own: { guest, space, handle: handle ?? undefined },
+    };
   }
 }
