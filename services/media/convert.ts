@@ -3,6 +3,7 @@ import sharp, { type Metadata, type ResizeOptions, type SharpOptions } from 'sha
 import { Refusal } from '../../protocol/errors.ts';
 import { AVATAR_SIDE_PIXELS, HEIC_MAX_PIXELS, PHOTO_MAX_PIXELS, PHOTO_SIDE_PIXELS } from '../../protocol/limits.ts';
 import { mediaRefusals } from '../../protocol/subjects/media.ts';
+import { isCutOffGif, isCutOffHeif } from './cut-off.ts';
 import { heicToPng } from './heic.ts';
 
 const THUMBNAIL_SIDE_PIXELS = 640;
@@ -58,6 +59,8 @@ function keepsMoving({ format, width, height, pages = 1, orientation = 1 }: Meta
 async function convert(file: Buffer): Promise<Photo> {
   const header = await sharp(file, { ...READING, limitInputPixels: false }).metadata();
   checkSize(header);
+  if (header.format === 'gif' && isCutOffGif(file)) throw mediaRefusals.damaged_image();
+  if (header.format === 'heif' && isCutOffHeif(file)) throw mediaRefusals.damaged_image();
   if (header.compression === 'hevc') {
     const size = { width: PHOTO_SIDE_PIXELS, height: PHOTO_SIDE_PIXELS, withoutEnlargement: true };
     return convert(await heicToPng(file, header.icc, { ...size, fit: 'inside' }));
