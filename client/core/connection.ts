@@ -28,7 +28,11 @@ export class Connection extends Store<{ status: 'connecting' | 'online' | 'offli
   constructor(session: Session, platform: Platform) {
     super({ status: 'connecting' });
     this.session = session;
-    this.socket.on('connect', () => this.set({ status: 'online' }));
+    this.socket.on('connect', () => {
+      // The profile may have been changed on another device meanwhile.
+      if (this.state.status === 'offline') session.check();
+      this.set({ status: 'online' });
+    });
     this.socket.on('disconnect', () => this.lost());
     this.socket.on('connect_error', () => this.lost());
     session.subscribe(() => this.open());

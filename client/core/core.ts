@@ -1,5 +1,6 @@
 import placesUrl from 'generated:places';
 import { countryName } from '../text/translate.ts';
+import { Account } from './account.ts';
 import { Connection } from './connection.ts';
 import { Device } from './device.ts';
 import { Nearby } from './nearby.ts';
@@ -18,6 +19,7 @@ export class Core {
   readonly device: Device;
   readonly session = new Session();
   readonly connection: Connection;
+  readonly account: Account;
   readonly precision: PrecisionChoice;
   readonly position: Position;
   readonly presence: Presence;
@@ -31,6 +33,7 @@ export class Core {
     this.platform = platform;
     this.device = new Device(platform);
     this.connection = new Connection(this.session, platform);
+    this.account = new Account(this.connection, this.device);
     this.precision = new PrecisionChoice(this.device, platform);
     this.position = new Position(platform, this.device, this.precision);
     this.presence = new Presence(this.connection, this.device, this.position, this.precision);
@@ -40,13 +43,15 @@ export class Core {
     this.connection.subscribe(() => {
       if (this.connection.state.status === 'online') void this.places.load();
     });
+    this.connection.on('resync', () => this.session.check());
     this.session.check();
   }
 
   private followSession(): void {
     const { status, user } = this.session.state;
-    if (status === 'out') this.device.erase();
-    if (this.userId && this.userId !== user?.id) {
+    const replaced = this.userId !== undefined && this.userId !== user?.id;
+    if (status === 'out' || replaced) this.device.erase();
+    if (replaced) {
       // A fresh page is the one sure way to leave nothing of a user in memory.
       location.replace('/');
     } else if (user) {

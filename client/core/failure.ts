@@ -2,6 +2,7 @@ import { Refusal, refusals, type ErrorBody } from '../../protocol/errors.ts';
 
 /** What can go wrong before a request reaches the server. */
 export const clientRefusals = refusals({
+  cut_off: ['unavailable', 'The download broke off.'],
   offline: ['unavailable', 'The server cannot be reached.'],
 });
 

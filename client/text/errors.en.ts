@@ -6,6 +6,7 @@ const OUT_OF_DATE = 'The server didn’t understand that. Reload the page and tr
 /** A reason added to the protocol does not compile until it has a text here. */
 export const errors = {
   'error.offline': 'No connection. Check your network and try again.',
+  'error.cut_off': 'The download broke off. Try again.',
   'error.bad_input': 'That can’t be used. Check what you typed.',
   'error.malformed': OUT_OF_DATE,
   'error.unknown_event': OUT_OF_DATE,
@@ -21,6 +22,17 @@ export const errors = {
   'error.no_answer': 'The server is taking too long to answer.',
   'error.fault': 'Something went wrong on the server.',
   'error.bad_invite': 'That invite doesn’t work. Ask for a new one.',
+  'error.bad_device_code': 'That code is wrong, used or too old. Make a new one on your other device.',
+  'error.no_such_device': 'That device is signed out already.',
+  'error.bad_handle': 'Enter a username.',
+  'error.short_password': 'That password is too short.',
+  'error.handle_taken': 'That username is taken. Try another.',
+  'error.already_account': 'You have an account already.',
+  'error.account_needed': 'Create an account first.',
+  'error.bad_sign_in': 'Wrong username or password.',
+  'error.bad_recovery': 'Wrong username or recovery code.',
+  'error.wrong_password': 'That isn’t your current password.',
+  'error.too_many_guesses': 'Too many wrong passwords. Wait 15 minutes, or use your recovery code.',
   'error.no_cell': 'Share your area first: who sees is seen.',
   'error.hidden': 'You’re hidden, so you can’t see others.',
 } satisfies Record<`error.${Reason | keyof typeof clientRefusals}`, string>;

@@ -13,6 +13,7 @@ const numbers = new Intl.NumberFormat(LOCALE);
 const meters = new Intl.NumberFormat(LOCALE, { style: 'unit', unit: 'meter', maximumSignificantDigits: 2 });
 const kilometers = new Intl.NumberFormat(LOCALE, { style: 'unit', unit: 'kilometer', maximumSignificantDigits: 2 });
 const times = new Intl.DateTimeFormat(LOCALE, { timeStyle: 'short' });
+const dates = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium' });
 const countries = new Intl.DisplayNames(LOCALE, { type: 'region' });
 
 export function t(key: TextKey, parameters: Record<string, string | number> = {}): string {
@@ -42,6 +43,10 @@ export function bandText(band: Band): string {
 
 export function timeText(epochMs: number): string {
   return times.format(epochMs);
+}
+
+export function dateText(epochMs: number): string {
+  return dates.format(epochMs);
 }
 
 export function countryName(code: string): string {

@@ -1,6 +1,12 @@
 export const me = {
   'me.title': 'Me',
-  'me.guest': 'Guest on this device',
+  'me.back': 'Back to Me',
+  'me.guest': 'You’re a guest, with no way back in',
+  'me.blocked': 'Blocked people',
+  'me.blockedDetail': 'They can’t see or message you',
+  'me.devicesDetail': 'Add one, or sign one out',
+  'me.accountDetail': 'Password, export and deletion',
+  'me.keep': 'Create an account first',
   'me.place': 'Your place',
   'me.changePlace': 'Change',
   'me.promise': 'Your position stays here',
@@ -9,6 +15,6 @@ export const me = {
   'me.signOut': 'Sign out',
   'me.signOutTitle': 'Sign out?',
   'me.signOutGuest':
-    'You’re a guest, so there is no password to come back with. Once you sign out, this identity can’t be recovered.',
+    'You’re a guest, so there is no password to come back with. Unless another device is signed in as you, your profile and chats are erased and can’t be recovered.',
   'me.signOutConfirm': 'Sign out for good',
 };

@@ -9,6 +9,7 @@ export const welcome = {
   'welcome.nameHint': 'A first name or nickname',
   'welcome.nameMissing': 'Enter a name, so people know what to call you.',
   'welcome.nameTooLong': { one: 'Use at most {count} character.', other: 'Use at most {count} characters.' },
+  'welcome.signIn': 'Sign in',
   'welcome.useDevice': 'Continue with my location',
   'welcome.usePlace': 'Choose a place instead',
 };

@@ -1,0 +1,18 @@
+export const profile = {
+  'profile.edit': 'Edit profile',
+  'profile.name': 'Name',
+  'profile.work': 'Work or study',
+  'profile.workHint': 'Nurse, or studying physics',
+  'profile.bio': 'About you',
+  'profile.bioHint': 'What should people know before they say hello?',
+  'profile.interests': 'Interests',
+  'profile.interestHint': 'Chess, climbing, jazz',
+  'profile.add': 'Add',
+  'profile.removeInterest': 'Remove {interest}',
+  'profile.removePhoto': 'Remove photo',
+  'profile.tooLong': { one: 'That’s {count} character too long.', other: 'That’s {count} characters too long.' },
+  'profile.tooManyInterests': 'You can list {count} interests. Remove one first.',
+  'profile.public': 'Anyone who finds you can read this. Leave out where you live.',
+  'profile.save': 'Save',
+  'profile.saved': 'Profile saved',
+};
