@@ -3,8 +3,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Redis } from 'ioredis';
+import { phonePhoto } from '../services/media/testing/pictures.ts';
 import { type Stack, startStack, waitFor } from './testing/index.ts';
 import { freePort, launch, ROOT, UP } from './testing/launcher.ts';
+import { http as call } from './testing/person.ts';
 import { descendantsOf, livingProcesses } from './testing/processes.ts';
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'proximity-launcher-'));
@@ -150,6 +152,10 @@ test('an old Node is told which version is needed', async () => {
   try {
     expect(new Set(descendantsOf(stack.launcher.pid).map((child) => child.uid))).toEqual(new Set([uid]));
     expect((await fetch(stack.url)).status).toBe(200);
+    const { token } = await call(stack.url, 'POST', '/api/guests', { body: { name: 'Ada' } });
+    const { url } = await call(stack.url, 'POST', '/api/media', { token, body: await phonePhoto() });
+    const photo = await fetch(stack.url + url, { headers: { authorization: `Bearer ${token}` } });
+    expect([photo.status, photo.headers.get('content-type')]).toEqual([200, 'image/webp']);
   } finally {
     await stack.stop();
   }

@@ -53,7 +53,7 @@ export function createHttpApp(parts: Parts): Express {
   for (const [name, spec] of eventSpecs) {
     const { http } = spec;
     if (!http) continue;
-    app[http.method](http.path, http.takesFile ? [] : [readJson], (request, response) =>
+    app[http.method](http.path, http.takesFile ? [] : [readJson], (request: Request, response: Response) =>
       answer(parts, name as EventName, { ...spec, http }, request, response),
     );
   }

@@ -92,7 +92,11 @@ export async function makePhoto(file: Buffer): Promise<Photo> {
   }
 }
 
-/** `photo` is one that `makePhoto` made. */
+/** `photo` is one that `makePhoto` made. The avatar is opaque, since initials lie beneath it. */
 export function makeAvatar(photo: Buffer): Promise<Uint8Array> {
-  return sharp(photo).resize(AVATAR_SIDE_PIXELS, AVATAR_SIDE_PIXELS).webp(WEBP).toBuffer();
+  return sharp(photo)
+    .resize(AVATAR_SIDE_PIXELS, AVATAR_SIDE_PIXELS)
+    .flatten({ background: 'white' })
+    .webp(WEBP)
+    .toBuffer();
 }

@@ -64,6 +64,7 @@ class StageController {
       if (step ?? growth) event.preventDefault();
     });
     this.resizes.observe(stage);
+    queueMicrotask(() => stage.focus());
     this.scope.$watch(
       () => framing.zoom,
       () => this.draw(),
