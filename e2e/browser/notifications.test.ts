@@ -1,11 +1,11 @@
 import { launchBrowser, startStack, waitFor } from '../testing/index.ts';
-import { enter } from '../testing/person.ts';
+import { connect, enter } from '../testing/person.ts';
 import { startPushServer } from '../testing/push-server.ts';
 import { PHONE, visit } from './testing/visitor.ts';
 
 const PARIS = { latitude: 48.8566, longitude: 2.3522 };
 
-let stack, browser, server;
+let stack, browser, server, ben;
 
 beforeAll(async () => {
   server = await startPushServer();
@@ -13,6 +13,8 @@ beforeAll(async () => {
     startStack({ instances: 1, env: { PROXIMITY_PUSH_ORIGINS: server.origin } }),
     launchBrowser({ args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'] }),
   ]);
+  ben = await enter(stack.url, 'Ben');
+  ben.close();
 });
 
 afterAll(() => Promise.all([browser?.close(), stack?.stop(), server.stop()]));
@@ -40,6 +42,11 @@ async function arrive() {
   await visitor.context.addInitScript(standInForPushService, device.subscription);
   await visitor.page.reload();
   await visitor.enter('Ana');
+  // Chats offers notifications once there is a reply to wait for.
+  const [{ value: token }] = await visitor.context.cookies();
+  const elsewhere = await connect(stack.url, token, '');
+  await elsewhere.must('chat:send', { to: ben.id, clientId: 'first', text: 'Hello' });
+  elsewhere.close();
   await visitor.tab('Me');
   return {
     ...visitor,
@@ -86,8 +93,6 @@ test('notifications are off until turned on, follow a change of key, and end wit
 });
 
 test('the worker shows one notification for each conversation, and a tap opens it without a reload', async () => {
-  const ben = await enter(stack.url, 'Ben');
-  ben.close();
   const ana = await arrive();
   const devTools = await ana.context.newCDPSession(ana.page);
   let registrationId;

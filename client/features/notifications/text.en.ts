@@ -1,12 +1,9 @@
-import type { pushRefusals } from '../../../protocol/subjects/push.ts';
-
-const errors = {
+export const pushErrors = {
   'error.unknown_push_service': 'This server doesn’t send to your browser’s push service. Try another browser.',
   'error.bad_push_key': 'Your browser gave a key that can’t be used. Try another browser.',
-} satisfies Record<`error.${keyof typeof pushRefusals}`, string>;
+};
 
 export const notifications = {
-  ...errors,
   'error.push_refused': 'Your browser couldn’t reach its push service. Check that it’s allowed to, and try again.',
   'notifications.title': 'Notifications',
   'notifications.status.off': 'Hear of messages while Proximity is closed.',
