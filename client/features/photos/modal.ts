@@ -1,5 +1,8 @@
 import type { IAugmentedJQuery, IComponentOptions, IScope } from 'angular';
 
+/** The screen sits in the page where it was opened, such as in a message, which has gestures of its own. */
+const KEPT_INSIDE = ['click', 'dblclick', 'contextmenu', 'pointerdown', 'keydown'];
+
 class ModalController {
   static $inject = ['$element', '$scope'];
   declare onClose: () => void;
@@ -15,6 +18,7 @@ class ModalController {
   $postLink(): void {
     const dialog = this.element.find('dialog')[0] as HTMLDialogElement;
     dialog.addEventListener('close', () => void this.scope.$applyAsync(() => this.onClose()));
+    for (const name of KEPT_INSIDE) dialog.addEventListener(name, (event) => event.stopPropagation());
     // After the digest, when there is content to take the focus.
     queueMicrotask(() => dialog.isConnected && dialog.showModal());
   }
