@@ -68,7 +68,7 @@ export class Handles {
 
   /** False if the claim is committed. */
   async #void(handleKey: string, claim: string): Promise<boolean> {
-    const keys = [keysOf(claimantOf(claim))[0], voidKeyOf(claim)];
-    return (await voidClaim(this.#store, keys, [handleKey, VOID_SECONDS])) === 1;
+    const [user, , , grave] = keysOf(claimantOf(claim));
+    return (await voidClaim(this.#store, [user, grave, voidKeyOf(claim)], [handleKey, VOID_SECONDS])) === 1;
   }
 }

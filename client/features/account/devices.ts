@@ -52,7 +52,7 @@ class Ticker extends Store<{ nowMs: number }> {
 }
 
 class LinkDeviceController extends Controller {
-  readonly code = this.core.account.deviceCode(`${location.origin}/?sheet=device-code`);
+  readonly code = this.core.account.deviceCode(`${location.origin}/me?sheet=device-code`);
   readonly site = location.host;
   private readonly ticker = new Ticker({ nowMs: Date.now() });
 

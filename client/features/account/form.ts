@@ -44,7 +44,8 @@ class AccountFormController extends Controller {
     if (this.kind !== 'device-code') return;
     // A link only fills the code in: following one must never be enough to become someone else.
     this.values.code = this.location.hash();
-    if (this.values.code) this.location.hash('').replace();
+    // Without a new state, AngularJS would drop the fragment by loading the page again.
+    if (this.values.code) this.location.hash('').state({}).replace();
   }
 
   has(field: Field): boolean {

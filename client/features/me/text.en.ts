@@ -1,7 +1,7 @@
 export const me = {
   'me.title': 'Me',
   'me.back': 'Back to Me',
-  'me.guest': 'You’re a guest, with no way back in',
+  'me.guest': 'You’re a guest for now',
   'me.blocked': 'Blocked people',
   'me.blockedDetail': 'They can’t see or message you',
   'me.devicesDetail': 'Add one, or sign one out',
