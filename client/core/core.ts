@@ -1,11 +1,15 @@
 import placesUrl from 'generated:places';
 import { countryName } from '../text/translate.ts';
 import { Account } from './account.ts';
+import { Chat } from './chat/chat.ts';
+import type { Unsent } from './chat/outbox.ts';
+import { browserShelf } from './chat/shelf.ts';
 import { Connection } from './connection.ts';
 import { Device } from './device.ts';
 import { Nearby } from './nearby.ts';
 import { detectPushPlatform } from './notifications-platform.ts';
 import { Notifications } from './notifications.ts';
+import { preparePhoto, uploadPhoto } from './photos/index.ts';
 import { Places, type PlaceRow } from './places.ts';
 import type { Platform } from './platform.ts';
 import { Position } from './position.ts';
@@ -24,6 +28,7 @@ export class Core {
   readonly position: Position;
   readonly presence: Presence;
   readonly nearby: Nearby;
+  readonly chat: Chat;
   readonly notifications: Notifications;
   readonly places = new Places(async () => (await (await fetch(placesUrl)).json()) as PlaceRow[], countryName);
   /** Whose page this is. It never changes once set. */
@@ -38,6 +43,9 @@ export class Core {
     this.position = new Position(platform, this.device, this.precision);
     this.presence = new Presence(this.connection, this.device, this.position, this.precision);
     this.nearby = new Nearby(this.connection, this.device, this.presence, () => this.userId);
+    const shelf = this.device.own(browserShelf<Unsent>('outbox'));
+    const photos = { prepare: preparePhoto, upload: uploadPhoto };
+    this.chat = new Chat({ channel: this.connection, platform, shelf, photos }, this.device);
     this.notifications = new Notifications(this.connection, this.session, this.device, platform, detectPushPlatform());
     this.session.subscribe(() => this.followSession());
     this.connection.subscribe(() => {
@@ -57,6 +65,7 @@ export class Core {
     } else if (user) {
       this.userId = user.id;
       this.position.start();
+      this.chat.start(user.id);
     }
   }
 }

@@ -38,6 +38,7 @@ export class Kept<State extends object> extends Store<State> {
 export class Device {
   private readonly platform: Platform;
   private readonly kept: Pick<Kept<object>, 'load' | 'erase'>[] = [];
+  private readonly owned: { erase(): void }[] = [];
 
   constructor(platform: Platform) {
     this.platform = platform;
@@ -52,7 +53,13 @@ export class Device {
     return value;
   }
 
+  /** Takes charge of a storage of another kind. */
+  own<Storage extends { erase(): void }>(storage: Storage): Storage {
+    this.owned.push(storage);
+    return storage;
+  }
+
   erase(): void {
-    for (const value of this.kept) value.erase();
+    for (const value of [...this.kept, ...this.owned]) value.erase();
   }
 }

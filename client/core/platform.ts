@@ -7,12 +7,16 @@ export interface Platform {
   deviceStorage: TextStorage;
   /** Outlives a reload only. */
   tabStorage: TextStorage;
+  /** Whether a finger is the main pointer, and the keyboard so most likely on the screen. */
+  isTouch(): boolean;
   isVisible(): boolean;
   onVisibilityChange(listener: () => void): void;
   onNetworkChange(listener: (online: boolean) => void): void;
   onLocationPermissionChange(listener: () => void): void;
   /** Another tab has written to `deviceStorage`. */
   onStorageChange(listener: () => void): void;
+  /** Resolves to whether the browser allowed it. */
+  copyText(text: string): Promise<boolean>;
   /** Hands a link to the system's share sheet, or else to the clipboard. */
   shareLink(url: string): Promise<'shared' | 'copied' | 'failed'>;
 }
@@ -57,12 +61,22 @@ async function shareLink(url: string): Promise<'shared' | 'copied' | 'failed'> {
   }
 }
 
+async function copyText(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function detectPlatform(): Platform {
   return {
     secure: isSecureContext,
     geolocation: 'geolocation' in navigator ? navigator.geolocation : undefined,
     deviceStorage: guarded(() => localStorage),
     tabStorage: guarded(() => sessionStorage),
+    isTouch: () => matchMedia('(pointer: coarse)').matches,
     isVisible: () => document.visibilityState === 'visible',
     onVisibilityChange: (listener) => document.addEventListener('visibilitychange', listener),
     onNetworkChange(listener): void {
@@ -78,6 +92,7 @@ export function detectPlatform(): Platform {
       );
     },
     onStorageChange: (listener) => addEventListener('storage', listener),
+    copyText,
     shareLink,
   };
 }

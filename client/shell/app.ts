@@ -43,7 +43,8 @@ export function startApp(core: Core, features: Feature[]): void {
       compiler.commentDirectivesEnabled(false);
       compiler.cssClassDirectivesEnabled(false);
       urls.html5Mode({ enabled: true, requireBase: false });
-      for (const { path, template } of pages) routes.when(path, { template, reloadOnSearch: false });
+      for (const { path, template } of pages)
+        routes.when(path, { template, reloadOnSearch: false, reloadOnUrl: !path.endsWith('?') });
       routes.otherwise({ redirectTo: pages[0]?.path });
     },
   ]);

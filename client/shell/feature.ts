@@ -1,15 +1,18 @@
 import type { IComponentOptions, Injectable } from 'angular';
+import type { Core } from '../core/core.ts';
 import type { TextKey } from '../text/translate.ts';
 import type { IconName } from '../ui/icons.ts';
 
 export interface Page {
-  /** An ngRoute path, such as `/chats/:id`. */
+  /** An ngRoute path. A page that ends in an optional part, as `/chats/:with?` does, stays up while that changes. */
   path: string;
   title: TextKey;
   /** A literal that names the page's component. Never build it from data. */
   template: string;
   /** Gives the page a tab with this icon. */
   tab?: IconName;
+  /** The number on the tab's badge. */
+  unread?: (core: Core) => number;
 }
 
 /**

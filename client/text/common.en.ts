@@ -6,6 +6,8 @@ export const common = {
   'app.unreachable': 'Can’t reach Proximity',
   'app.retrying': 'We’ll keep trying by ourselves.',
   'app.offline': 'Offline. Reconnecting…',
+  'app.unread': '{count} unread',
+  'app.titleUnread': '({count}) {title}',
   'action.close': 'Close',
   'action.cancel': 'Cancel',
   'action.retry': 'Try again',

@@ -49,6 +49,11 @@ export function dateText(epochMs: number): string {
   return dates.format(epochMs);
 }
 
+/** Some parts of a date, such as its weekday alone. */
+export function datePartsText(epochMs: number, parts: Intl.DateTimeFormatOptions): string {
+  return new Date(epochMs).toLocaleDateString(LOCALE, parts);
+}
+
 export function countryName(code: string): string {
   return countries.of(code) ?? code;
 }

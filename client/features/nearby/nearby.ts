@@ -1,6 +1,7 @@
 import type { IComponentOptions } from 'angular';
 import type { ErrorBody } from '../../../protocol/errors.ts';
 import { NEARBY_SIZE, type RadiusMeters } from '../../../protocol/limits.ts';
+import { namesakeTags } from '../../core/chat/namesakes.ts';
 import { cellSpanMeters } from '../../core/geometry.ts';
 import type { Person } from '../../core/nearby.ts';
 import { lengthText, t } from '../../text/translate.ts';
@@ -11,7 +12,9 @@ import template from './nearby.html';
 class NearbyController extends Controller {
   /** The cells of the radar marker that the list is narrowed to. */
   cells: Set<string> | undefined;
-  private personId: string | undefined;
+  /** Whom the person sheet is about, though they may have left the list since. */
+  opened: Person | undefined;
+  private tagged: { people?: Person[]; tags?: Map<string, string> } = {};
 
   get screen(): 'hidden' | 'nowhere' | 'radar' {
     const { hidden, pending } = this.core.presence.state;
@@ -68,7 +71,13 @@ class NearbyController extends Controller {
   }
 
   get person(): Person | undefined {
-    return this.list.people?.find(({ id }) => id === this.personId);
+    return this.list.people?.find(({ id }) => id === this.opened?.id);
+  }
+
+  tagOf({ id }: Person): string | undefined {
+    const { people } = this.list;
+    if (people !== this.tagged.people) this.tagged = { people, tags: namesakeTags(people ?? []) };
+    return this.tagged.tags?.get(id);
   }
 
   areaOf({ cell }: Person): string {
@@ -76,7 +85,7 @@ class NearbyController extends Controller {
   }
 
   open(person: Person): void {
-    this.personId = person.id;
+    this.opened = person;
     this.sheets.open('person');
   }
 
