@@ -103,8 +103,8 @@ test('hiding holds through a reload and a change of precision, until the user co
   const di = await enter('Di', { ...DESKTOP, at: TOKYO });
   await di.row('Cy').waitFor();
   await cy.button('Visible').click();
-  await cy.page.getByRole('switch', { name: 'Hide me' }).click();
-  await cy.page.getByRole('switch', { checked: true }).waitFor();
+  await cy.page.getByRole('switch', { name: 'Hide me', name: 'Hide me' }).click();
+  await cy.page.getByRole('switch', { name: 'Hide me', checked: true }).waitFor();
   await di.row('Cy').waitFor({ state: 'detached' });
   await cy.page.getByRole('radio', { name: 'District' }).check();
   await cy.button('Close').click();
@@ -153,11 +153,11 @@ test('the page reconnects by itself, and a wish to hide made offline is not show
   await gus.context.setOffline(true);
   await gus.sees('Offline. Reconnecting…');
   await gus.tab('Me');
-  await gus.page.getByRole('switch', { checked: false }).click();
+  await gus.page.getByRole('switch', { name: 'Hide me', checked: false }).click();
   await gus.sees('Others may still see you');
-  expect(await gus.page.getByRole('switch').isChecked()).toBe(false);
+  expect(await gus.page.getByRole('switch', { name: 'Hide me' }).isChecked()).toBe(false);
   await gus.context.setOffline(false);
-  await gus.page.getByRole('switch', { checked: true }).waitFor();
+  await gus.page.getByRole('switch', { name: 'Hide me', checked: true }).waitFor();
   await hal.row('Gus').waitFor({ state: 'detached' });
   // The browser logs each attempt that fails while it is offline.
   gus.errors = gus.errors.filter((error) => !error.includes('ERR_INTERNET_DISCONNECTED'));
