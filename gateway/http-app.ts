@@ -70,29 +70,32 @@ async function answer(
   request: Request,
   response: Response,
 ): Promise<void> {
-  const caller = spec.anonymous && !spec.http.identify ? undefined : await identify(parts, request);
+  const { http } = spec;
+  const caller = spec.anonymous && !http.identify ? undefined : await identify(parts, request);
   if (!caller && !spec.anonymous) throw commonRefusals.no_session();
-  if (spec.http.takesFile) {
-    const { maxBytes, timeoutMs } = spec.http.takesFile;
-    const address = addressOf(request.headers);
-    await spendQuota(parts.limiter, name, spec, { user: caller?.user, address });
-    const reply = await parts.uploads.take(request, caller?.user ?? address, maxBytes, (upload) =>
+  const address = addressOf(request.headers);
+  const spend = (): Promise<void> => spendQuota(parts.limiter, name, spec, { user: caller?.user, address });
+
+  let reply: object;
+  if (http.takesFile) {
+    const { maxBytes, timeoutMs } = http.takesFile;
+    await spend();
+    reply = await parts.uploads.take(request, caller?.user ?? address, maxBytes, (upload) =>
       parts.bus.request(name, upload, { caller, timeoutMs }),
     );
-    return void response.status(spec.http.status ?? 200).json(reply);
+  } else {
+    const network = http.network && { network: parts.limiter.pseudonymOf(address) };
+    const given: unknown = request.method === 'GET' ? request.query : request.body;
+    const input = parse(spec.input, { ...(given as object | undefined), ...request.params, ...network });
+    await spend();
+    reply = await parts.bus.request(name, input as Input<EventName>, { caller });
   }
-  const network = spec.http.network && { network: parts.limiter.pseudonymOf(addressOf(request.headers)) };
-  const given: unknown = request.method === 'GET' ? request.query : request.body;
-  const input = parse(spec.input, { ...(given as object | undefined), ...request.params, ...network });
-  await spendQuota(parts.limiter, name, spec, { user: caller?.user, address: addressOf(request.headers) });
-  const reply = await parts.bus.request(name, input as Input<EventName>, { caller });
-  if (spec.http.sendsFile) return sendStoredFile(response, reply, spec.http.sendsFile.cacheSeconds);
-  if (spec.http.archive) {
-    return sendArchive(parts, spec.http.archive, (reply as { files: ExportFile[] }).files, caller, response);
-  }
-  if (spec.http.cookie === 'set') (reply as { token?: string }).token ??= parts.credentials.tokenIn(request.headers);
-  applyCookie(parts.credentials, spec.http, reply, request, response);
-  response.status(spec.http.status ?? 200).json(reply);
+
+  if (http.sendsFile) return sendStoredFile(response, reply, http.sendsFile.cacheSeconds);
+  if (http.archive) return sendArchive(parts, http.archive, (reply as { files: ExportFile[] }).files, caller, response);
+  if (http.cookie === 'set') (reply as { token?: string }).token ??= parts.credentials.tokenIn(request.headers);
+  applyCookie(parts.credentials, http, reply, request, response);
+  response.status(http.status ?? 200).json(reply);
 }
 
 async function identify({ bus, credentials }: Parts, request: Request): Promise<Stamp | undefined> {

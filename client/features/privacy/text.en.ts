@@ -5,7 +5,7 @@ export const privacy = {
   'privacy.hideOn': 'Nobody sees you, and you see nobody.',
   'privacy.hiding': 'Hiding… Others may still see you until the server confirms.',
   'privacy.showing': 'Making you visible…',
-  'privacy.preview': 'Your name and this area, {width} by {height}. Never where you are inside it.',
+  'privacy.preview': 'Your profile and this area, {width} by {height}. Never where you are inside it.',
   'privacy.previewHidden': 'Nothing. You’re hidden on all your devices.',
   'privacy.previewNowhere': 'Nothing yet. Share your location or choose a place to appear.',
   'privacy.precision': 'Size of your area',

@@ -4,7 +4,7 @@ export const welcome = {
   'welcome.why': 'Why we ask for your location',
   'welcome.whyDetail': 'Your device turns it into an area about 1\u00a0km across. Your exact position never leaves it.',
   'welcome.control': 'Who sees is seen',
-  'welcome.controlDetail': 'People nearby see your name and that area. Hide whenever you like.',
+  'welcome.controlDetail': 'People nearby see your profile and that area. Hide whenever you like.',
   'welcome.name': 'Your name',
   'welcome.nameHint': 'A first name or nickname',
   'welcome.nameMissing': 'Enter a name, so people know what to call you.',
