@@ -85,7 +85,10 @@ export class Chat extends Store<ChatState> {
     if (this.user) return;
     this.user = user;
     this.chats.watch(true);
-    void this.outbox.start(user);
+    void this.outbox.start(user).then(() => {
+      // The inbox does not list a conversation whose first message is still unsent.
+      for (const { to } of this.outbox.state.unsent) this.conversations.doubt(to);
+    });
   }
 
   /** Puts a conversation on screen, in place of any other. */

@@ -11,7 +11,7 @@ export function latestSeq({ last, cleared }: Conversation): number {
 
 /**
  * Folds newly learnt facts into a conversation. A reply can be older than a push that overtook it, so nothing that only
- * rises is lowered. Sending reads everything before it, so whatever follows `read` is the other person's.
+ * rises is lowered. Sending reads everything before it, on either side, so all after `read` is the other's.
  */
 export function merged(known: Conversation, news: Partial<Conversation>): Conversation {
   const highest = (field: 'read' | 'cleared' | 'theirDelivered' | 'theirRead'): number =>
@@ -29,6 +29,6 @@ export function merged(known: Conversation, news: Partial<Conversation>): Conver
     cleared,
     unread: Math.max(0, (last?.seq ?? 0) - read),
     theirDelivered: highest('theirDelivered'),
-    theirRead: highest('theirRead'),
+    theirRead: Math.max(highest('theirRead'), last?.from === known.with ? last.seq : 0),
   };
 }

@@ -35,7 +35,7 @@ export const chats = {
   'requests.empty': 'No requests',
   'requests.emptyDetail': `A stranger can send you ${REQUEST_TEXTS} texts. They wait here until you decide.`,
   'request.received': '{name} wants to chat',
-  'request.receivedDetail': 'They don’t know that you’ve seen this, and aren’t told if you decline.',
+  'request.receivedDetail': 'They aren’t told that you’ve seen this, or if you decline.',
   'request.accept': 'Accept',
   'request.decline': 'Decline',
   'request.textsLeft': {
