@@ -221,6 +221,42 @@ test('unsent messages and a draft outlive the page, a refusal keeps its text, an
   expect(user.errors.splice(0).filter((error) => !/status of 415|DISCONNECTED/.test(error))).toEqual([]);
 });
 
+test('photos come by paste and drop; a chat is muted, deleted, and outlives its other account', async () => {
+  const { user, peer } = await chatting();
+  await user.field.evaluate(async (field) => {
+    const canvas = new OffscreenCanvas(40, 40);
+    canvas.getContext('2d').fillRect(0, 0, 40, 40);
+    const data = new DataTransfer();
+    data.items.add(new File([await canvas.convertToBlob()], 'square.png'));
+    field.dispatchEvent(new ClipboardEvent('paste', { clipboardData: data, bubbles: true }));
+    data.items.clear();
+    data.items.add(new File([await canvas.convertToBlob()], 'another.png'));
+    field.dispatchEvent(new DragEvent('drop', { dataTransfer: data, bubbles: true }));
+  });
+  await user.button('Remove photo').nth(1).waitFor();
+  await user.field.press('Enter');
+  await user.log.locator('px-photo').nth(1).waitFor();
+
+  await user.button('Chat details').click();
+  await user.page.getByRole('switch', { name: 'Mute' }).click();
+  await user.page.getByRole('switch', { checked: true }).waitFor();
+  await user.choose('Delete conversation');
+  await user.sees('Delete this conversation?');
+  await user.choose('Delete conversation');
+  await user.sees('No chats yet');
+  await peer.say('Again');
+  const entry = user.page.getByRole('link', { name: /Again.*Muted.*1 unread/ });
+  await entry.waitFor();
+  expect(await user.page.title()).toBe('Chats · Proximity');
+  await entry.click();
+  await user.bubble('Again').waitFor();
+  expect(await user.log.locator('.bubble').count()).toBe(1);
+
+  await peer.http('DELETE', '/api/me', {});
+  await user.sees('This person has deleted their account');
+  await user.log.getByText('Message deleted').waitFor();
+}, 60_000);
+
 test('a long history opens at the first unread message, and pages both ways in place with few rows', async () => {
   const { user, peer } = await chatting();
   await user.page.goto('about:blank');

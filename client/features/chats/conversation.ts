@@ -81,7 +81,7 @@ class ConversationController extends ViewController {
   }
 
   attach(files: File[]): void {
-    if (this.takesPhotos) this.photos = [...this.photos, ...files];
+    if (this.takesPhotos) this.photos = [...new Set([...this.photos, ...files])];
     else if (files.length > 0) this.toasts.show(t('composer.noPhotos'));
   }
 
