@@ -2,6 +2,7 @@ import type { Reason } from '../../protocol/catalog.ts';
 import type { clientRefusals } from '../core/failure.ts';
 import { chatErrors } from '../features/chats/text.en.ts';
 import { pushErrors } from '../features/notifications/text.en.ts';
+import { photoErrors } from '../features/photos/text.en.ts';
 
 const OUT_OF_DATE = 'The server didn’t understand that. Reload the page and try again.';
 
@@ -38,5 +39,6 @@ export const errors = {
   'error.no_cell': 'Share your area first: who sees is seen.',
   'error.hidden': 'You’re hidden, so you can’t see others.',
   ...chatErrors,
+  ...photoErrors,
   ...pushErrors,
 } satisfies Record<`error.${Reason | keyof typeof clientRefusals}`, string>;

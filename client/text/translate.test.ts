@@ -10,7 +10,9 @@ test('every key that a template names is in the catalogue', () => {
     .filter((file) => file.endsWith('.html'))
     .flatMap((file) => fs.readFileSync(path.join(client, file), 'utf8').match(/(?<=')[a-z]+\.[\w.]+(?=')/g) ?? []);
   expect(keys).toContain('nearby.title');
-  expect(keys.filter((key) => !(key in en))).toEqual([]);
+  // A key that ends in a dot is completed by the template.
+  const isKnown = (key) => (key.endsWith('.') ? Object.keys(en).some((known) => known.startsWith(key)) : key in en);
+  expect(keys.filter((key) => !isKnown(key))).toEqual([]);
 });
 
 test('plurals and numbers follow the language, and a parameter is never read as a template', () => {

@@ -12,6 +12,9 @@ export const photos = {
   'avatar.zoom': 'Zoom',
   'avatar.use': 'Use photo',
   'avatar.sending': 'Uploading…',
+};
+
+export const photoErrors = {
   'error.no_such_image': 'That photo is no longer there. Choose it again.',
   'error.not_an_image': 'That file isn’t a photo we can use. Choose a JPEG, PNG, WebP, GIF, AVIF or HEIC.',
   'error.damaged_image': 'That photo is cut off or damaged. Choose another.',
