@@ -74,7 +74,7 @@ const OFFERED = {
 /** Only other processes may send these. */
 const INTERNAL = [
   ...['session:check', 'session:alive', 'guest:simulate', 'user:cards', 'nearby:open', 'chat:relation', 'chat:blocks'],
-  ...['media:grant', 'media:revoke', 'media:avatar', 'media:keepAvatar', 'push:notify'],
+  ...['media:grant', 'media:revoke', 'media:avatar', 'media:keepAvatar', 'push:notify', 'bench:echo'],
   ...['location', 'chat', 'media', 'push'].flatMap((role) => [`${role}:erase`, `${role}:export`]),
 ];
 

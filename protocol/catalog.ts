@@ -4,6 +4,7 @@ import type { commonRefusals } from './errors.ts';
 import type { EventSpec, PushSpec } from './spec.ts';
 import type { Stamp } from './stamp.ts';
 import { accountEvents, type accountRefusals } from './subjects/account.ts';
+import { BENCH_ROLE, benchEvents, benchNotices } from './subjects/bench.ts';
 import { chatEvents, chatNotices, chatPushes, type chatRefusals } from './subjects/chat.ts';
 import { locationEvents, locationNotices, locationPushes, type locationRefusals } from './subjects/location.ts';
 import { mediaEvents, type mediaRefusals } from './subjects/media.ts';
@@ -22,6 +23,7 @@ export const events = {
   ...mediaEvents,
   ...pushEvents,
   ...userDataEvents,
+  ...benchEvents,
 };
 export const pushes = {
   ...systemPushes,
@@ -33,6 +35,7 @@ export const notices = {
   ...sessionNotices,
   ...locationNotices,
   ...chatNotices,
+  ...benchNotices,
 };
 
 export type Reason =
@@ -65,4 +68,6 @@ export const eventSpecs: ReadonlyMap<string, EventSpec> = new Map(Object.entries
 export const pushSpecs: ReadonlyMap<string, PushSpec> = new Map(Object.entries<PushSpec>(pushes));
 
 /** The roles that answer events. The system is ready when each of them does. */
-export const SERVICE_ROLES: readonly string[] = [...new Set(Array.from(eventSpecs.values(), (spec) => spec.role))];
+export const SERVICE_ROLES: readonly string[] = [
+  ...new Set(Array.from(eventSpecs.values(), (spec) => spec.role)),
+].filter((role) => role !== BENCH_ROLE);
