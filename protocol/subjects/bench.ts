@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { event, type NoticeSpec } from '../spec.ts';
 
 /** Only the `switch` load test runs this role, so readiness does not wait for it. */
