@@ -1,10 +1,11 @@
 import { Command } from 'commander';
 import { description, version } from '../package.json';
+import { loadtest } from './loadtest.ts';
 import type { Build } from './stack/plan.ts';
 import { up } from './up.ts';
 
 /** The `proximity` command. It rejects with an error whose message is written for the operator. */
-export async function main(build: Build): Promise<void> {
+export async function main(build: Build, buildLoadtest: () => Promise<string>): Promise<void> {
   const program = new Command('proximity').description(description).version(version).showHelpAfterError();
   program
     .command('up')
@@ -20,5 +21,12 @@ Settings, from the environment:
   PROXIMITY_INSTANCES  instances of each role: "2", or "gateway=2,location=2"`,
     )
     .action((options: { demo: boolean }) => up(build, options));
+  program
+    .command('loadtest')
+    .description('measure the system under load; see "proximity loadtest --help"')
+    .argument('[arguments...]')
+    .helpOption(false)
+    .allowUnknownOption()
+    .action(async (args: string[]) => loadtest(build, await buildLoadtest(), args));
   await program.parseAsync();
 }

@@ -11,6 +11,7 @@ const SHARED_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'pr
 const INPUTS = {
   server: [...SHARED_INPUTS, 'cli', 'nginx', 'runtime', 'gateway', 'event-switch', 'services'],
   client: [...SHARED_INPUTS, 'cli/build', 'client'],
+  loadtest: [...SHARED_INPUTS, 'cli/build', 'runtime', 'loadtest'],
 };
 
 function describe(input) {
@@ -18,7 +19,7 @@ function describe(input) {
   if (!stats?.isDirectory()) return [`${input} ${stats?.size} ${stats?.mtimeMs}`];
   return fs
     .readdirSync(path.join(ROOT, input))
-    .filter((name) => name !== 'testing' && !name.endsWith('.test.ts'))
+    .filter((name) => !['testing', 'node_modules'].includes(name) && !name.endsWith('.test.ts'))
     .flatMap((name) => describe(path.join(input, name)));
 }
 
@@ -76,3 +77,5 @@ exports.ensureBuild = async function ensureBuild() {
   const [serverDir, clientDir] = await Promise.all(parts);
   return { serverDir, clientDir };
 };
+
+exports.ensureLoadtestBuild = () => ensurePart('loadtest');

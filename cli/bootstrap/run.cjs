@@ -1,6 +1,6 @@
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { ensureBuild } = require('./builds.cjs');
+const { ensureBuild, ensureLoadtestBuild } = require('./builds.cjs');
 const { ensureDependencies } = require('./dependencies.cjs');
 
 function afterInstall(work) {
@@ -16,7 +16,7 @@ function afterInstall(work) {
 exports.runProximity = afterInstall(async () => {
   const build = await ensureBuild();
   const { main } = await import(pathToFileURL(path.join(build.serverDir, 'cli.js')).href);
-  await main(build);
+  await main(build, ensureLoadtestBuild);
 });
 
 exports.runJest = afterInstall(() => {

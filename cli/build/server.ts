@@ -24,11 +24,11 @@ function entryPoints(): Record<string, string> {
   return { cli: 'cli/main.ts', ...Object.fromEntries(candidates.filter(([, source]) => existsSync(source))) };
 }
 
-/** Writes `cli.js` and one `roles/<role>.js` for each role. One file starts much faster than hundreds of modules. */
-export async function buildServer(outDir: string): Promise<void> {
+/** One file starts much faster than hundreds of modules. */
+async function bundle(entries: Record<string, string>, outDir: string): Promise<void> {
   await build({
     absWorkingDir: ROOT,
-    entryPoints: entryPoints(),
+    entryPoints: entries,
     outdir: outDir,
     bundle: true,
     platform: 'node',
@@ -42,4 +42,17 @@ export async function buildServer(outDir: string): Promise<void> {
     // esbuild has printed the cause.
     process.exitCode = 1;
   });
+}
+
+/** Writes `cli.js` and one `roles/<role>.js` for each role. */
+export function buildServer(outDir: string): Promise<void> {
+  return bundle(entryPoints(), outDir);
+}
+
+/** Writes `main.js`, and `<name>.process.js` for each script that runs in a process of its own. */
+export function buildLoadtest(outDir: string): Promise<void> {
+  const scripts = readdirSync(path.join(ROOT, 'loadtest'), { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.process.ts'))
+    .map((file) => [path.basename(file, '.ts'), path.join('loadtest', file)] as const);
+  return bundle({ main: 'loadtest/main.ts', ...Object.fromEntries(scripts) }, outDir);
 }

@@ -1,0 +1,109 @@
+import { once, setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Reading, StepMeter } from '../meter.ts';
+import type { RunStep, Step } from '../scenario.ts';
+import { memoryOf, type Probe, type Resources, resourcesOf, type Sample, usedBetween } from './probe.ts';
+
+const SNAPSHOT_AT = 0.7;
+const TICK_MS = 50;
+/** What a step gets besides twice its length, for set-up, stragglers and tear-down. */
+const ALLOWANCE_MS = 300_000;
+const ABORT_GRACE_MS = 10_000;
+const BUSY = 0.9;
+const LATE_MS = 50;
+
+export interface Measurement extends Reading {
+  seconds: number;
+  requestsPerSecond: number;
+  /** Missing for a deployment without a profiler. */
+  resources?: Resources;
+  /** Why the generator, and not the system, may have set these figures. */
+  generatorLimit?: string;
+}
+
+export interface StepOptions extends Pick<Step, 'concurrency' | 'seconds' | 'requestsPerConnection' | 'signal'> {
+  probe?: Probe;
+  progress(text: string): void;
+}
+
+/** `busiest` is the share of the time for which the busiest generator was working. */
+function generatorLimit(busiest: number, lateP99Ms: number): string | undefined {
+  if (busiest > BUSY) return `the generator was busy ${Math.min(100, Math.round(busiest * 100))}% of the time`;
+  return lateP99Ms > LATE_MS ? `the generator sent 1% of requests over ${Math.round(lateP99Ms)} ms late` : undefined;
+}
+
+/** Rejects a while after the signal, for work that does not heed it. */
+export async function unlessStuck<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  const settled = new AbortController();
+  const giveUp = async (): Promise<never> => {
+    if (!signal.aborted) await once(signal, 'abort', settled);
+    await sleep(ABORT_GRACE_MS, undefined, settled);
+    throw signal.reason;
+  };
+  return Promise.race([work, giveUp()]).finally(() => settled.abort());
+}
+
+export async function measureStep(run: RunStep, { probe, progress, ...asked }: StepOptions): Promise<Measurement> {
+  const { concurrency, seconds, requestsPerConnection = Infinity } = asked;
+  const meter = new StepMeter();
+  const overrun = new AbortController();
+  const deadline = setTimeout(() => overrun.abort(new Error('The step did not end.')), seconds * 2000 + ALLOWANCE_MS);
+  const signal = AbortSignal.any([asked.signal, overrun.signal]);
+  // Every simulated user may wait on it.
+  setMaxListeners(Infinity, signal);
+
+  let began: { atMs: number; loop: ReturnType<typeof performance.eventLoopUtilization>; sample?: Sample } | undefined;
+  let snapshot: Promise<Sample> | undefined;
+  let ticker: NodeJS.Timeout | undefined;
+  let ending: Promise<{ seconds: number; busiest: number; resources?: Resources }> | undefined;
+
+  async function begin(): Promise<void> {
+    const sample = await probe?.(false);
+    const atMs = performance.now();
+    began = { atMs, loop: performance.eventLoopUtilization(), sample };
+    meter.forgetWarmUp();
+    clearInterval(ticker);
+    ticker = setInterval(() => {
+      const byTime = (performance.now() - atMs) / (seconds * 1000);
+      const done = Math.max(byTime, meter.requests / (concurrency * requestsPerConnection));
+      progress(`${Math.min(100, Math.round(done * 100))}%`);
+      if (done < SNAPSHOT_AT || snapshot) return;
+      snapshot = probe?.(true);
+      // The failure is reported when the step ends.
+      snapshot?.catch(() => undefined);
+    }, TICK_MS);
+  }
+
+  async function stopClock(): NonNullable<typeof ending> {
+    clearInterval(ticker);
+    if (!began) throw new Error('The step ended before it began to measure.');
+    const measured = (performance.now() - began.atMs) / 1000;
+    const { utilization } = performance.eventLoopUtilization(began.loop);
+    const first = began.sample;
+    if (!probe || !first) return { seconds: measured, busiest: utilization };
+    const last = await probe(!snapshot);
+    const peak = (await snapshot) ?? last;
+    // Up to the snapshot, because a generator's process may be gone by the end.
+    const shares = usedBetween(first, peak, 'generators').map((p) => p.cpuSeconds / (peak.atSeconds - first.atSeconds));
+    return { seconds: measured, busiest: Math.max(utilization, ...shares), resources: resourcesOf(first, peak, last) };
+  }
+
+  try {
+    progress('setting up');
+    const end = async (): Promise<void> => void (await (ending ??= stopClock()));
+    const memoryBytes = async (): Promise<number | undefined> => probe && memoryOf(await probe(true));
+    await unlessStuck(run({ ...asked, signal, meter, begin, end, memoryBytes }), signal);
+    signal.throwIfAborted();
+    const { busiest, ...window } = await (ending ??= stopClock());
+    const reading = meter.read();
+    return {
+      requestsPerSecond: reading.requests / window.seconds,
+      ...reading,
+      ...window,
+      generatorLimit: generatorLimit(busiest, reading.lateP99Ms),
+    };
+  } finally {
+    clearTimeout(deadline);
+    clearInterval(ticker);
+  }
+}
