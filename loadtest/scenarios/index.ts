@@ -1,3 +1,4 @@
 import type { Scenario } from '../scenario.ts';
+import { switchScenario } from './switch.ts';
 
-export const SCENARIOS: Scenario[] = [];
+export const SCENARIOS: Scenario[] = [switchScenario];
