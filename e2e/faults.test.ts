@@ -78,6 +78,7 @@ async function survive(fault) {
 
 const workers = async () => (await live.zrange('bus:members', 0, -1)).filter((id) => id.startsWith('switch.'));
 
+/** With two instances of each role, each worker carries half of them. */
 async function withBothWorkers(fault) {
   await waitFor(async () => (await workers()).length === 2);
   await survive(() => fault(stack.pids('switch')[0]));

@@ -10,6 +10,17 @@ export class Audiences {
     return this.#byTopic.get(topic) ?? NOBODY;
   }
 
+  /** Those who hold any of the topics, each once. */
+  ofAny(topics: string[]): readonly string[] {
+    let all = NOBODY;
+    for (const topic of topics) {
+      const audience = this.of(topic);
+      if (all.length === 0) all = audience;
+      else for (const instance of audience) if (!all.includes(instance)) all = [...all, instance];
+    }
+    return all;
+  }
+
   add(topic: string, instance: string): void {
     const audience = this.#byTopic.get(topic);
     if (!audience) this.#byTopic.set(detach(topic), [instance]);

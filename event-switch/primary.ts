@@ -1,6 +1,6 @@
 import cluster, { type Worker } from 'node:cluster';
 import { once } from 'node:events';
-import { z } from 'zod';
+import * as z from 'zod';
 import { SWITCH_ROLE } from '../runtime/bus/wire.ts';
 import { createLog } from '../runtime/log.ts';
 import type { Running } from '../runtime/role.ts';

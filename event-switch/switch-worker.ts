@@ -95,9 +95,7 @@ class SwitchWorker implements PortListener {
 
   #deliver(sender: string, line: Reader, bornAtMs: number): void {
     const topics = line.field();
-    const audience = topics.includes(',')
-      ? [...new Set(splitTopics(topics).flatMap((topic) => this.#audiences.of(topic)))]
-      : this.#audiences.of(topics);
+    const audience = this.#audiences.ofAny(splitTopics(topics));
     for (const receiver of audience) this.port.outbox.add(receiver, line.line(), 0, bornAtMs);
     if (audience.length > 0) return;
     line.field();

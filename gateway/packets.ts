@@ -15,10 +15,14 @@ export interface SocketRequest {
 
 const EVENT_HEAD = /^(?:2|5\d{1,9}-)(\d{1,15})?/;
 
-function readRequest(packet: string, [head, ack]: RegExpExecArray): SocketRequest {
-  if (packet.length > REQUEST_MAX_BYTES) return { ack, error: commonRefusals.request_too_large().body };
+/** Undefined for a packet that is not an event. */
+export function readRequest(packet: unknown): SocketRequest | undefined {
+  const found = typeof packet === 'string' ? EVENT_HEAD.exec(packet) : null;
+  if (!found) return undefined;
+  const { 0: head, 1: ack, input: text } = found;
+  if (text.length > REQUEST_MAX_BYTES) return { ack, error: commonRefusals.request_too_large().body };
   try {
-    const data: unknown = JSON.parse(packet.slice(head.length));
+    const data: unknown = JSON.parse(text.slice(head.length));
     if (Array.isArray(data) && !head.includes('-')) return { ack, name: data[0], input: data[1] };
   } catch {
     // Answered below, like any other packet that is no array of JSON.
@@ -26,18 +30,14 @@ function readRequest(packet: string, [head, ack]: RegExpExecArray): SocketReques
   return { ack, error: commonRefusals.malformed().body };
 }
 
-/** Hands every event, readable or not, to one `request` listener. The stock decoder would close the connection. */
-class RequestDecoder extends Decoder {
+/** Leaves events, and their binary attachments, to `readRequest`. The stock decoder hangs up on a bad one. */
+class EventlessDecoder extends Decoder {
   override add(packet: unknown): void {
-    // The attachments of a binary event, whose first packet has been refused already.
-    if (typeof packet !== 'string') return;
-    const head = EVENT_HEAD.exec(packet);
-    if (!head) return super.add(packet);
-    this.emitReserved('decoded', { type: PacketType.EVENT, nsp: '/', data: ['request', readRequest(packet, head)] });
+    if (typeof packet === 'string' && !EVENT_HEAD.test(packet)) super.add(packet);
   }
 }
 
-export const parser = { Encoder, Decoder: RequestDecoder };
+export const parser = { Encoder, Decoder: EventlessDecoder };
 
 const ENGINE_MESSAGE = 4;
 const TEXT_FRAME = { fin: true, opcode: 1, mask: false };

@@ -110,7 +110,7 @@ export class Bus extends EventEmitter<BusEvents> {
 
   /** `request` for those who pass the reply on unread. `onReply` runs in order with what is published. */
   forward(name: string, input: unknown, envelope: Envelope, onReply: OnReply): void {
-    const number = this.#expect(onReply, envelope.timeoutMs);
+    const number = this.#expect(name, onReply, envelope.timeoutMs);
     if (number === undefined) return;
     const { caller } = envelope;
     const spec: EventSpec | undefined = eventSpecs.get(name);
@@ -167,7 +167,7 @@ export class Bus extends EventEmitter<BusEvents> {
   /** Those of the users who have no connection at any living gateway. */
   async findOffline(users: string[]): Promise<string[]> {
     const positions = await this.#parsed<number[]>((onReply) => {
-      const number = this.#expect(onReply);
+      const number = this.#expect(Kind.findUnheard, onReply);
       if (number !== undefined) this.#uplink.send(`${Kind.findUnheard}\t${number}\t${users.map(userTopic).join()}`);
     });
     return positions.map((position) => users[position]!);
@@ -188,11 +188,11 @@ export class Bus extends EventEmitter<BusEvents> {
   }
 
   /** Numbers a request, or refuses it before anything is sent. */
-  #expect(onReply: OnReply, timeoutMs = REQUEST_TIMEOUT_MS): number | undefined {
-    if (!this.#uplink.usable) onReply(false, SERVICE_DOWN);
-    else if (this.#pending.full) onReply(false, OVERLOADED);
-    else return this.#pending.add(onReply, timeoutMs);
-    return undefined;
+  #expect(name: string, onReply: OnReply, timeoutMs = REQUEST_TIMEOUT_MS): number | undefined {
+    const { usable } = this.#uplink;
+    const number = usable ? this.#pending.add(name, onReply, timeoutMs) : undefined;
+    if (number === undefined) onReply(false, usable ? OVERLOADED : SERVICE_DOWN);
+    return number;
   }
 
   #parsed<Result>(send: (onReply: OnReply) => void): Promise<Result> {
@@ -242,10 +242,9 @@ export class Bus extends EventEmitter<BusEvents> {
     }
   }
 
-  #reviewMembers({ joined, left }: MembersChange): void {
-    const isWorker = (instance: string): boolean => roleOf(instance) === SWITCH_ROLE;
-    const regained = [...joined, ...left].some(isWorker) && this.#uplink.review();
-    const isSource = (instance: string): boolean => isWorker(instance) || SERVICE_ROLES.includes(roleOf(instance));
+  #reviewMembers({ left }: MembersChange): void {
+    const regained = this.#uplink.review();
+    const isSource = (instance: string): boolean => [SWITCH_ROLE, ...SERVICE_ROLES].includes(roleOf(instance));
     this.emit('members');
     if (regained || left.some((instance) => instance !== this.id && isSource(instance))) this.#break();
   }

@@ -1,5 +1,5 @@
+import { roleOf } from './members.ts';
 import type { Port } from './port.ts';
-import { hashOf, type Rendezvous } from './rendezvous.ts';
 import { Kind, SWITCH_ROLE } from './wire.ts';
 
 /** How long a new switch worker is left to learn everyone's topics before traffic moves to it. */
@@ -9,7 +9,8 @@ const UNSUBSCRIBE_WAIT_MS = 500;
 
 /**
  * A gateway's or a service's way into the switch. All of its lines go through one worker, which keeps them in order
- * and in one frame. Any worker may be another sender's choice, so each of them is told this process's topics.
+ * and in one frame. A role's first instance uses the first worker, its second the second, and so on round. That spreads
+ * a large system evenly, and spares a small one the waking of two workers. Each worker is told this process's topics.
  */
 export class Uplink {
   readonly #port: Port;
@@ -47,16 +48,18 @@ export class Uplink {
     else this.#port.outbox.add(worker, line, 0);
   }
 
-  /** Call when the switch's workers have changed. Returns true if there was none to use, and now there is. */
+  /** Call when the members have changed. Returns true if there was no worker to use, and now there is. */
   review(): boolean {
-    const workers = this.#port.members.of(SWITCH_ROLE);
-    const before = this.#worker;
-    const choose = (among: Rendezvous): void => {
-      this.#worker = among.pick(hashOf(this.#port.id));
+    const { members, id } = this.#port;
+    const workers = members.of(SWITCH_ROLE).instances;
+    const place = Math.max(0, members.of(roleOf(id)).instances.indexOf(id));
+    const choose = (): void => {
+      this.#worker = workers[place % workers.length];
     };
-    if (before === undefined || !workers.instances.includes(before)) choose(workers);
+    const before = this.#worker;
+    if (before === undefined || !workers.includes(before)) choose();
     clearTimeout(this.#warmUp);
-    this.#warmUp = setTimeout(choose, WARM_UP_MS, workers).unref();
+    this.#warmUp = setTimeout(choose, WARM_UP_MS).unref();
     return before === undefined && this.#worker !== undefined;
   }
 

@@ -43,7 +43,15 @@ export function replyLine(receiver: string, request: string, ok: boolean, json: 
 }
 
 export function splitTopics(topics: string): string[] {
-  return topics === '' ? [] : topics.split(',');
+  // `split` leaves compiled code for the runtime, which costs more than all the rest of routing a line.
+  const all: string[] = [];
+  for (let start = 0; start < topics.length;) {
+    const comma = topics.indexOf(',', start);
+    const end = comma === -1 ? topics.length : comma;
+    all.push(topics.slice(start, end));
+    start = end + 1;
+  }
+  return all;
 }
 
 /** Reads a frame's lines and their fields in place, so that passing a line on copies nothing. */

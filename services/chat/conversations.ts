@@ -1,5 +1,6 @@
 import { REQUEST_TEXTS } from '../../protocol/limits.ts';
 import type { Message } from '../../protocol/subjects/chat.ts';
+import { busyScript } from '../../runtime/busy-script.ts';
 import { script, type RedisClient } from '../../runtime/redis.ts';
 import type { Pair, Side, State } from './conversation.ts';
 import eraseLua from './erase.lua';
@@ -23,9 +24,9 @@ export type Commit =
 
 export type Draft = Omit<Message, 'seq'>;
 
-const send = script<Commit>(sendLua);
-const readState = script<(string | null)[]>(readStateLua);
-const raise = script<0 | 1>(raiseLua);
+const send = busyScript<Commit>(sendLua);
+const readState = busyScript<(string | null)[]>(readStateLua);
+const raise = busyScript<0 | 1>(raiseLua);
 const erase = script<'removed' | 'done' | 'more'>(eraseLua);
 export const setSwitch = script<null>(switchLua);
 

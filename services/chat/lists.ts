@@ -1,5 +1,6 @@
 import { commonRefusals } from '../../protocol/errors.ts';
-import { script, type RedisClient } from '../../runtime/redis.ts';
+import { busyScript } from '../../runtime/busy-script.ts';
+import type { RedisClient } from '../../runtime/redis.ts';
 import { folderOf, reverse, type Folder, type Pair, type State } from './conversation.ts';
 import { setSwitch } from './conversations.ts';
 import fileLua from './file.lua';
@@ -7,7 +8,7 @@ import fileLua from './file.lua';
 const LISTS = ['partners', 'chats', 'requests', 'blocking', 'blockedBy'] as const;
 type List = (typeof LISTS)[number];
 
-const file = script<number>(fileLua);
+const file = busyScript<number>(fileLua);
 
 const keyOf = (user: string, name: List | 'settings'): string => `chat:user:{${user}}:${name}`;
 const keysOf = (user: string): string[] => LISTS.map((list) => keyOf(user, list));

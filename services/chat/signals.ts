@@ -15,7 +15,7 @@ export function serveSignals(parts: Parts): void {
   bus.serve('chat:mark', async ({ with: them, seq, as }, { caller: { user } }) => {
     const pair = new Pair(user, them);
     const { accepted, mine, seq: last } = await unblockedState(parts, pair);
-    if (as !== 'delivered') notifier.confirm(user, them, seq);
+    if (as !== 'delivered') notifier.confirm(pair, seq);
     const reached = Math.min(seq, last);
     const read = as === 'read' ? Math.max(reached, mine.read) : mine.read;
     if (!(await conversations.raise(pair, as === 'read' ? 'read' : 'delivered', reached))) return {};
@@ -39,7 +39,7 @@ export function serveSignals(parts: Parts): void {
         await bus.request('media:revoke', { id: message.media.id, to: them, use: message.clientId }, { caller });
       }
       await conversations.empty(pair, message);
-      notifier.withdraw(them, caller.user, seq);
+      notifier.withdraw(pair, seq);
       bus.push([caller.user], 'chat:deleted', { with: them, seq });
       bus.push([them], 'chat:deleted', { with: caller.user, seq });
       return {};

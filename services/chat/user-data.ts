@@ -13,7 +13,7 @@ export function serveUserData({ bus, conversations, lists, notifier, turns }: Pa
   async function eraseSome(pair: Pair): Promise<void> {
     const outcome = await conversations.eraseSome(pair);
     if (outcome === 'more') return;
-    notifier.confirm(pair.them, pair.me);
+    notifier.confirm(pair.reversed);
     await lists.drop(pair.reversed, outcome === 'removed' ? undefined : ['blocking', 'blockedBy']);
     if (outcome === 'done') await lists.follow(pair, await conversations.state(pair));
     bus.push([pair.them], 'chat:changed', { with: pair.me });

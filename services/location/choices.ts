@@ -1,5 +1,6 @@
 import { DEFAULT_PRECISION } from '../../protocol/cell.ts';
-import { script, type RedisClient } from '../../runtime/redis.ts';
+import { busyScript } from '../../runtime/busy-script.ts';
+import type { RedisClient } from '../../runtime/redis.ts';
 import chooseLua from './choose.lua';
 
 /** What a user last chose on purpose. It outlives live Redis, which is why no replay can un-hide anyone. */
@@ -14,7 +15,7 @@ export interface Choice {
 
 type Stored = (string | number | null)[];
 
-const choose = script<Stored>(chooseLua);
+const choose = busyScript<Stored>(chooseLua);
 
 const keyOf = (user: string): string => `location:choice:{${user}}`;
 

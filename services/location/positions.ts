@@ -3,6 +3,7 @@ import { centreOf } from '../../protocol/cell.ts';
 import { commonRefusals } from '../../protocol/errors.ts';
 import type { Stamp } from '../../protocol/stamp.ts';
 import type { Call } from '../../runtime/bus/handlers.ts';
+import { busyScript } from '../../runtime/busy-script.ts';
 import { script, type RedisClient } from '../../runtime/redis.ts';
 import type { Choice } from './choices.ts';
 import loadRegionLua from './load-region.lua';
@@ -14,9 +15,9 @@ import removeLua from './remove.lua';
 const SCORE_BITS = 50;
 const SPACES_KEY = 'location:spaces';
 
-const place = script<['expired' | 'hidden'] | ['placed', number, string, string, number]>(placeLua);
-const remove = script<[revision: number, cell: string]>(removeLua);
-const locate = script<[revision: number, cell: string, sharing: number] | null>(locateLua);
+const place = busyScript<['expired' | 'hidden'] | ['placed', number, string, string, number]>(placeLua);
+const remove = busyScript<[revision: number, cell: string]>(removeLua);
+const locate = busyScript<[revision: number, cell: string, sharing: number] | null>(locateLua);
 const loadRegion = script<[revision: number, usersAndRecords: string[]]>(loadRegionLua);
 
 export interface Standing {

@@ -8,9 +8,9 @@ import { readViewName } from './lanes.ts';
 import type { Positions } from './positions.ts';
 import { View } from './view.ts';
 
-/** Each view is refreshed once a second, a share of them at a time, so that no burst of writes delays a chat. */
+/** Each view is refreshed about once a second, a share of them at a time, so that no burst of writes delays a chat. */
 const SLICES = 4;
-export const SLICE_MS = 1000 / SLICES;
+export const SLICE_MS = 1100 / SLICES;
 /** A view where nothing happens still publishes this often, which is how it learns that nobody watches. */
 const SILENT_TURNS = 20;
 
