@@ -25,24 +25,24 @@ async function* bodyOf(request: IncomingMessage, maxBytes: number): AsyncIterabl
 export class Uploads {
   readonly #storage: Storage;
   readonly #log: Log;
-  readonly #perUser: number;
   readonly #inHand = new Map<string, number>();
 
   constructor(settings: RoleSettings, log: Log) {
     this.#storage = openStorage(settings);
     this.#log = log;
-    this.#perUser = settings.PROXIMITY_RATE_LIMITS ? UPLOADS_PER_USER : Infinity;
   }
 
   /** Streams the request's body into storage, and keeps it there for as long as `use` runs. */
   async take<Result>(
     request: IncomingMessage,
-    who: string,
+    { who, limited }: { who: string; limited: boolean },
     maxBytes: number,
     use: (upload: Upload) => Promise<Result>,
   ): Promise<Result> {
     if (Number(request.headers['content-length']) > maxBytes) throw commonRefusals.request_too_large();
-    if ((this.#inHand.get(who) ?? 0) >= this.#perUser) throw commonRefusals.too_fast({ retryAfterMs: RETRY_AFTER_MS });
+    if (limited && (this.#inHand.get(who) ?? 0) >= UPLOADS_PER_USER) {
+      throw commonRefusals.too_fast({ retryAfterMs: RETRY_AFTER_MS });
+    }
     this.#count(who, 1);
     try {
       const upload = await this.#store(request, maxBytes);

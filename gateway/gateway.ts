@@ -11,6 +11,7 @@ import { deliverPushes } from './deliveries.ts';
 import { Feeds } from './feeds.ts';
 import { Uploads } from './files.ts';
 import { createHttpApp } from './http-app.ts';
+import { LoadTestToken } from './load-test-token.ts';
 import { Recovery } from './recovery.ts';
 import { SocketRequests } from './socket-requests.ts';
 import { createSocketServer } from './socket-server.ts';
@@ -48,9 +49,10 @@ export async function setUpGateway(context: RoleContext, address: GatewayAddress
   });
 
   const uploads = new Uploads(settings, log);
+  const loadTestToken = new LoadTestToken(settings.PROXIMITY_LOADTEST_TOKEN, limiter);
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS },
-    createHttpApp({ bus, log, limiter, uploads, credentials, storage: openStorage(settings) }),
+    createHttpApp({ bus, log, limiter, uploads, credentials, loadTestToken, storage: openStorage(settings) }),
   );
   const io = createSocketServer(server, address.id, { bus, limiter, credentials, connections, feeds, requests });
 

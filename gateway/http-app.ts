@@ -20,6 +20,7 @@ import { credentialOf } from '../runtime/token.ts';
 import { sendArchive } from './archive.ts';
 import { addressOf, checkSession, isFromOtherOrigin, type Credentials } from './credentials.ts';
 import { sendStoredFile, type Uploads } from './files.ts';
+import type { LoadTestToken } from './load-test-token.ts';
 import { spendQuota } from './quotas.ts';
 
 const PROBE_TIMEOUT_MS = 1000;
@@ -31,6 +32,7 @@ interface Parts {
   log: Log;
   limiter: RateLimiter;
   credentials: Credentials;
+  loadTestToken: LoadTestToken;
   storage: Storage;
   uploads: Uploads;
 }
@@ -74,19 +76,23 @@ async function answer(
   const caller = spec.anonymous && !http.identify ? undefined : await identify(parts, request);
   if (!caller && !spec.anonymous) throw commonRefusals.no_session();
   const address = addressOf(request.headers);
-  const spend = (): Promise<void> => spendQuota(parts.limiter, name, spec, { user: caller?.user, address });
+  const operator = http.loadTest && { loadTest: await parts.loadTestToken.isIn(request.headers, address) };
+  const limited = parts.limiter.limits(caller) && !operator?.loadTest;
+  const spend = async (): Promise<void> => {
+    if (limited) await spendQuota(parts.limiter, name, spec, { user: caller?.user, address });
+  };
 
   let reply: object;
   if (http.takesFile) {
     const { maxBytes, timeoutMs } = http.takesFile;
     await spend();
-    reply = await parts.uploads.take(request, caller?.user ?? address, maxBytes, (upload) =>
+    reply = await parts.uploads.take(request, { who: caller?.user ?? address, limited }, maxBytes, (upload) =>
       parts.bus.request(name, upload, { caller, timeoutMs }),
     );
   } else {
     const network = http.network && { network: parts.limiter.pseudonymOf(address) };
     const given: unknown = request.method === 'GET' ? request.query : request.body;
-    const input = parse(spec.input, { ...(given as object | undefined), ...request.params, ...network });
+    const input = parse(spec.input, { ...(given as object | undefined), ...request.params, ...network, ...operator });
     await spend();
     reply = await parts.bus.request(name, input as Input<EventName>, { caller });
   }

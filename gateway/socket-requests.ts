@@ -30,7 +30,7 @@ export class SocketRequests {
     const spec = eventSpecs.get(event);
     const issuedAt = this.#bus.clock.nextVersion();
     try {
-      if (this.#limiter.enabled) {
+      if (this.#limiter.limits(connection.caller)) {
         await spendQuota(this.#limiter, event, spec, { user: connection.caller.user, address: connection.address });
       }
       if (error) throw new Refusal(error);

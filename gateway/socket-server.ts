@@ -72,7 +72,7 @@ export function createSocketServer(server: HttpServer, gatewayId: number, parts:
     const credential = credentialOf(auth.token ?? credentials.tokenIn(headers));
     if (!credential) throw commonRefusals.no_session();
     const stamp = await freshStamp(credential);
-    if (limiter.enabled && connections.of(stamp.user).length >= CONNECTIONS_PER_USER) {
+    if (limiter.limits(stamp) && connections.of(stamp.user).length >= CONNECTIONS_PER_USER) {
       throw commonRefusals.too_many_connections({ retryAfterMs: 30_000 });
     }
     return new Connection(socket, credential, addressOf(headers), stamp);

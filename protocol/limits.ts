@@ -13,6 +13,10 @@ export const NEARBY_SIZE = 50;
 
 export const SESSION_LIFETIME_MS = 90 * 24 * 60 * 60 * 1000;
 
+export const LOAD_TEST_TOKEN_HEADER = 'x-loadtest-token';
+/** A load test's user is deleted this long after entering, in case the run died before it could clean up. */
+export const LOAD_TEST_USER_LIFETIME_MS = 2 * 60 * 60 * 1000;
+
 /** Open sockets of one user at one gateway. */
 export const CONNECTIONS_PER_USER = 32;
 

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Stamp } from './stamp.ts';
 
-/** How often something may be done. `PROXIMITY_RATE_LIMITS=off` lifts every quota. */
+/** How often something may be done. `PROXIMITY_RATE_LIMITS=off` lifts every quota, as `LOAD_TEST_SPACE` does. */
 export interface Quota {
   per: 'user' | 'address';
   count: number;
@@ -48,6 +48,8 @@ export interface HttpOptions {
   identify?: true;
   /** Sets the input's `network` to a keyed hash of the caller's address, for the service's own throttles. */
   network?: true;
+  /** Sets the input's `loadTest` to whether the request carries the operator's load-test token, which lifts its quota. */
+  loadTest?: true;
   /**
    * `set` puts the reply's `token` in the session cookie, and a reply without one is given the caller's own. `renew`
    * extends the cookie that was sent. `clear` also has the browser drop the photos that it has cached.

@@ -3,6 +3,9 @@ import { z } from 'zod';
 /** Where everyone is who has not entered a space of their own. */
 export const OPEN_SPACE = 'open';
 
+/** Where the guests are who entered with the operator's load-test token. No rate or quota applies to them. */
+export const LOAD_TEST_SPACE = 'load-test';
+
 /** The part of a profile that lists show. Everything in it is public. */
 export const card = z.object({
   name: z.string(),

@@ -2,26 +2,34 @@ import { createHmac } from 'node:crypto';
 import { RateLimiterMemory, RateLimiterRedis, RateLimiterRes, type RateLimiterAbstract } from 'rate-limiter-flexible';
 import { commonRefusals } from '../protocol/errors.ts';
 import type { Quota } from '../protocol/spec.ts';
+import { LOAD_TEST_SPACE, type Stamp } from '../protocol/stamp.ts';
 import type { RedisClient } from './redis.ts';
 import type { RoleSettings } from './settings.ts';
 
+/** Whether rates and quotas hold for this caller. Rules about consent and size hold for everyone. */
+export function isLimited(settings: RoleSettings, caller: Stamp | undefined): boolean {
+  return settings.PROXIMITY_RATE_LIMITS && caller?.space !== LOAD_TEST_SPACE;
+}
+
 /** Counts uses against the quotas that `protocol/` declares. */
 export class RateLimiter {
-  readonly enabled: boolean;
-  readonly #secret: string;
+  readonly #settings: RoleSettings;
   readonly #redis: RedisClient;
   readonly #limiters = new Map<string, RateLimiterAbstract>();
 
   /** `redis` holds the quotas that are counted for all instances together. */
   constructor(settings: RoleSettings, redis: RedisClient) {
-    this.enabled = settings.PROXIMITY_RATE_LIMITS;
-    this.#secret = settings.PROXIMITY_SECRET;
+    this.#settings = settings;
     this.#redis = redis;
+  }
+
+  limits(caller: Stamp | undefined): boolean {
+    return isLimited(this.#settings, caller);
   }
 
   /** Counts one use of `action` by a user or an address. Rejects with `rate_limited` once the quota is spent. */
   async spend(action: string, quota: Quota, who: string): Promise<void> {
-    if (!this.enabled) return;
+    if (!this.#settings.PROXIMITY_RATE_LIMITS) return;
     try {
       await this.#limiterFor(action, quota).consume(this.#keyOf(quota, who));
     } catch (outcome) {
@@ -31,14 +39,20 @@ export class RateLimiter {
     }
   }
 
+  /** Rejects as `spend` would, and counts nothing. */
+  async check(action: string, quota: Quota, who: string): Promise<void> {
+    const used = await this.#limiterFor(action, quota).get(this.#keyOf(quota, who));
+    if (used?.remainingPoints === 0) throw commonRefusals.too_fast({ retryAfterMs: Math.max(1, used.msBeforeNext) });
+  }
+
   /** Gives the whole quota back. */
   async restore(action: string, quota: Quota, who: string): Promise<void> {
-    if (this.enabled) await this.#limiterFor(action, quota).delete(this.#keyOf(quota, who));
+    if (this.#settings.PROXIMITY_RATE_LIMITS) await this.#limiterFor(action, quota).delete(this.#keyOf(quota, who));
   }
 
   /** Stands for an address wherever one is counted, so that the address itself is kept nowhere. */
   pseudonymOf(address: string): string {
-    return createHmac('sha256', this.#secret).update(address).digest('base64url');
+    return createHmac('sha256', this.#settings.PROXIMITY_SECRET).update(address).digest('base64url');
   }
 
   #keyOf(quota: Quota, who: string): string {

@@ -22,6 +22,10 @@ const originList = z
 /** What an operator may set for every role. */
 export const operatorSettings = {
   PROXIMITY_RATE_LIMITS: onOff.default(true),
+  PROXIMITY_LOADTEST_TOKEN: z
+    .string()
+    .regex(/^[!-~]{32,256}$/, 'must be 32 to 256 ASCII characters without spaces, as from `openssl rand -hex 24`')
+    .optional(),
   PROXIMITY_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   PROXIMITY_PUSH_ORIGINS: originList.default([]),
   PROXIMITY_PUSH_CONTACT: z

@@ -25,6 +25,7 @@ export const errors = {
   'error.no_answer': 'The server is taking too long to answer.',
   'error.fault': 'Something went wrong on the server.',
   'error.bad_invite': 'That invite doesn’t work. Ask for a new one.',
+  'error.bad_load_test_token': 'That load-test token is wrong.',
   'error.bad_device_code': 'That code is wrong, used or too old. Make a new one on your other device.',
   'error.no_such_device': 'That device is signed out already.',
   'error.bad_handle': 'Enter a username.',

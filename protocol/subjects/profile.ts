@@ -78,10 +78,10 @@ export const profileEvents = {
     socket: {},
   }),
   'user:cards': event({
-    summary: 'The cards of those of these users who exist.',
+    summary: 'The cards of those of these users who exist. With `space`, only those who are in it.',
     role: 'session',
     anonymous: true,
-    input: z.object({ users: z.array(id) }),
+    input: z.object({ users: z.array(id), space: z.string().optional() }),
     reply: z.object({ cards: z.array(card.extend({ id: z.string() })) }),
   }),
 };

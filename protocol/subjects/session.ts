@@ -8,6 +8,7 @@ import { user } from './profile.ts';
 
 export const sessionRefusals = refusals({
   bad_invite: ['not_found', 'There is no such invite.'],
+  bad_load_test_token: ['forbidden', "The load-test token is not this server's PROXIMITY_LOADTEST_TOKEN."],
   bad_device_code: ['not_found', 'That code is wrong, used or too old.'],
   no_such_device: ['not_found', 'There is no such session.'],
 });
@@ -37,10 +38,10 @@ export const sessionEvents = {
     summary: 'Enters as a guest.',
     role: 'session',
     anonymous: true,
-    input: entering.extend({ name, invite }),
+    input: entering.extend({ name, invite, loadTest: z.boolean().optional() }),
     reply: entered,
     quota: { per: 'address', count: 300, seconds: 3600, in: 'live' },
-    http: { method: 'post', path: '/api/guests', status: 201, cookie: 'set' },
+    http: { method: 'post', path: '/api/guests', status: 201, cookie: 'set', loadTest: true },
   }),
   'session:list': event({
     summary: "The caller's sessions: this one, then the latest used first.",

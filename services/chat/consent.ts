@@ -86,7 +86,10 @@ export function serveConsent(parts: Parts): void {
   bus.serve('user:block', async ({ id }, { caller, issuedAt }) => {
     const pair = new Pair(caller.user, id);
     const state = await change(pair, async ({ mine }) => {
-      const [people, blocks] = await Promise.all([peopleOf(bus, [id]), lists.count(caller.user, 'blocking')]);
+      const [people, blocks] = await Promise.all([
+        peopleOf(bus, [id], caller.space),
+        lists.count(caller.user, 'blocking'),
+      ]);
       if (people.size === 0) throw chatRefusals.no_such_person();
       if (!mine.blocks && blocks >= MAX_BLOCKS) throw chatRefusals.too_many_blocks();
       await conversations.turn(pair, 'blocks', true, issuedAt);

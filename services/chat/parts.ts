@@ -18,9 +18,9 @@ export interface Parts {
 
 export type Person = NonNullable<Conversation['person']>;
 
-/** Those of these users who exist, by id. */
-export async function peopleOf(bus: Bus, users: string[]): Promise<Map<string, Person>> {
-  const { cards } = users.length > 0 ? await bus.request('user:cards', { users }) : { cards: [] };
+/** Those of these users who exist, by id. To someone in `space`, nobody outside it does. */
+export async function peopleOf(bus: Bus, users: string[], space?: string): Promise<Map<string, Person>> {
+  const { cards } = users.length > 0 ? await bus.request('user:cards', { users, space }) : { cards: [] };
   return new Map(cards.map((person) => [person.id, person]));
 }
 

@@ -11,7 +11,7 @@ export function serveReading(parts: Parts): void {
   bus.serve('chat:history', async ({ with: them, after, before = Infinity, limit }, { caller }) => {
     const pair = new Pair(caller.user, them);
     const state = await unblockedState(parts, pair);
-    if (state.seq === 0 && (await peopleOf(bus, [them])).size === 0) throw chatRefusals.no_such_person();
+    if (state.seq === 0 && (await peopleOf(bus, [them], caller.space)).size === 0) throw chatRefusals.no_such_person();
     const lowest = Math.max(after ?? 0, clearedUpTo(state)) + 1;
     const highest = Math.min(before - 1, state.seq);
     const first = after === undefined ? Math.max(lowest, highest - limit + 1) : lowest;
@@ -21,7 +21,7 @@ export function serveReading(parts: Parts): void {
 
   bus.serve('chat:conversation', async ({ with: them }, { caller }) => {
     const pair = new Pair(caller.user, them);
-    const [state, people] = await Promise.all([unblockedState(parts, pair), peopleOf(bus, [them])]);
+    const [state, people] = await Promise.all([unblockedState(parts, pair), peopleOf(bus, [them], caller.space)]);
     if (state.seq === 0 && people.size === 0) throw chatRefusals.no_such_person();
     return { conversation: describe(pair, state, people.get(them)) };
   });

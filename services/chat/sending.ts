@@ -81,7 +81,7 @@ export class Sending {
     const { bus, lists } = this.#parts;
     const { pair, caller, mediaId, draft } = outgoing;
     if (standing === 'first') {
-      const [people, paused] = await Promise.all([peopleOf(bus, [pair.them]), lists.isPaused(pair.them)]);
+      const [people, paused] = await Promise.all([peopleOf(bus, [pair.them], caller.space), lists.isPaused(pair.them)]);
       if (people.size === 0) throw chatRefusals.no_such_person();
       if (paused) throw chatRefusals.requests_paused();
     }

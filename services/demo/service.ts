@@ -1,4 +1,5 @@
 import { centreOf, DEFAULT_PRECISION, distanceMeters, type Point } from '../../protocol/cell.ts';
+import { OPEN_SPACE } from '../../protocol/stamp.ts';
 import type { RoleContext } from '../../runtime/role.ts';
 import { Crowd } from './crowd.ts';
 import { answerMessages } from './replies.ts';
@@ -14,7 +15,8 @@ export function setUpDemo({ bus, log, every }: RoleContext): void {
   const visitors = new Map<string, Point>();
 
   bus.serve('location:set', ({ cell }, { caller }) => {
-    if (!caller.card.simulated) visitors.set(caller.user, centreOf(cell.slice(0, DEFAULT_PRECISION)));
+    const isVisitor = caller.space === OPEN_SPACE && !caller.card.simulated;
+    if (isVisitor) visitors.set(caller.user, centreOf(cell.slice(0, DEFAULT_PRECISION)));
     return { hidden: false };
   });
   answerMessages(bus, log, (user) => crowds.flatMap((crowd) => crowd.stamps).find((stamp) => stamp.user === user));

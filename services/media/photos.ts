@@ -53,16 +53,14 @@ function mediaOf(owner: string, id: string, { width, height }: Image): Media {
 export class Photos {
   readonly #store: RedisClient;
   readonly #storage: Storage;
-  readonly #maxBytesPerUser: number;
 
-  /** A `maxBytesPerUser` of 0 sets no limit. */
-  constructor(store: RedisClient, storage: Storage, maxBytesPerUser: number) {
+  constructor(store: RedisClient, storage: Storage) {
     this.#store = store;
     this.#storage = storage;
-    this.#maxBytesPerUser = maxBytesPerUser;
   }
 
-  async add(owner: string, { image, thumbnail, width, height }: Photo): Promise<Media> {
+  /** A `maxBytes` of 0 sets no limit on what the owner's images take together. */
+  async add(owner: string, { image, thumbnail, width, height }: Photo, maxBytes: number): Promise<Media> {
     const id = newId();
     const keys = keysOf(owner);
     const record: Image = { width, height, bytes: image.length + thumbnail.length, at: Date.now() };
@@ -71,7 +69,7 @@ export class Photos {
       this.#storage.write(imageKey(owner, id), image),
       this.#storage.write(thumbnailKey(owner, id), thumbnail),
     ]);
-    if (await addImage(this.#store, [keys.images, keys.bytes], [id, JSON.stringify(record), this.#maxBytesPerUser])) {
+    if (await addImage(this.#store, [keys.images, keys.bytes], [id, JSON.stringify(record), maxBytes])) {
       return mediaOf(owner, id, record);
     }
     await this.#release(owner, id);

@@ -72,7 +72,7 @@ describe.each(REDIS_KINDS)('on %s Redis', (redis) => {
     const [ada, ben] = [await enter(), await enter()];
     const [unused, shown] = [await ada.upload(), await ada.upload()];
     await ada.ask('media:grant', { id: shown.id, to: ben.id, use: 'one' });
-    const photos = new Photos(store, storage, 0);
+    const photos = new Photos(store, storage);
     await photos.clearUnused(Date.now() + UNUSED_PHOTO_LIFETIME_MS - 60_000);
     expect(ada.files()).toHaveLength(4);
     await photos.clearUnused(Date.now() + UNUSED_PHOTO_LIFETIME_MS);

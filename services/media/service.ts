@@ -1,4 +1,5 @@
 import { PHOTO_WAIT_MS, PHOTO_WORK_MS, STORED_BYTES_PER_USER } from '../../protocol/limits.ts';
+import { isLimited } from '../../runtime/rate-limiter.ts';
 import type { RoleContext } from '../../runtime/role.ts';
 import { INCOMING, openStorage } from '../../runtime/storage.ts';
 import { Avatars } from './avatars.ts';
@@ -12,20 +13,17 @@ const ORPHAN_AFTER_MS = 15 * 60_000;
 
 export async function setUpMedia({ bus, log, settings, connect, every, onStart, onStop }: RoleContext): Promise<void> {
   const storage = openStorage(settings);
-  const photos = new Photos(
-    await connect('store'),
-    storage,
-    settings.PROXIMITY_RATE_LIMITS ? STORED_BYTES_PER_USER : 0,
-  );
+  const photos = new Photos(await connect('store'), storage);
   const avatars = new Avatars(storage);
   const workers = new Workers(settings);
   const photoLane = new Lane({ running: 2, waiting: 64, waitMs: PHOTO_WAIT_MS });
   // An avatar is quick work under an ordinary request's deadline, so it does not queue behind uploads.
   const avatarLane = new Lane({ running: 1, waiting: 32, waitMs: 2000 });
 
-  bus.serve('media:upload', async (upload, { caller: { user } }) =>
-    photos.add(user, await photoLane.run(user, () => workers.run('photo', upload, PHOTO_WORK_MS))),
-  );
+  bus.serve('media:upload', async (upload, { caller }) => {
+    const photo = await photoLane.run(caller.user, () => workers.run('photo', upload, PHOTO_WORK_MS));
+    return photos.add(caller.user, photo, isLimited(settings, caller) ? STORED_BYTES_PER_USER : 0);
+  });
 
   bus.serve('media:download', async ({ owner, file }, { caller }) => ({
     storageKey: await photos.keyFor(caller.user, owner, file),

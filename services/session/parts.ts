@@ -2,6 +2,7 @@ import type { Reply } from '../../protocol/catalog.ts';
 import type { Stamp } from '../../protocol/stamp.ts';
 import type { Bus } from '../../runtime/bus/bus.ts';
 import type { Log } from '../../runtime/log.ts';
+import type { LoadTesters } from './load-testers.ts';
 import type { Sessions } from './sessions.ts';
 import type { Users } from './users.ts';
 
@@ -11,6 +12,7 @@ export interface Parts {
   log: Log;
   users: Users;
   sessions: Sessions;
+  loadTesters: LoadTesters;
 }
 
 /** The reply to any kind of sign-in. The session that it replaces ends only now that the new one is sure. */

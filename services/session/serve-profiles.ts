@@ -1,3 +1,4 @@
+import { LOAD_TEST_SPACE } from '../../protocol/stamp.ts';
 import { chatRefusals } from '../../protocol/subjects/chat.ts';
 import { KeyedQueue } from '../../runtime/keyed-queue.ts';
 import type { Parts } from './parts.ts';
@@ -9,7 +10,7 @@ const SIMULATED = {
 
 const dateOf = (epochMs: number | undefined): Date | undefined => (epochMs ? new Date(epochMs) : undefined);
 
-export function serveProfiles({ bus, log, users, sessions }: Parts): void {
+export function serveProfiles({ bus, log, users, sessions, loadTesters }: Parts): void {
   // Of two changes of photo at once, each would delete the other's.
   const updates = new KeyedQueue();
 
@@ -31,13 +32,13 @@ export function serveProfiles({ bus, log, users, sessions }: Parts): void {
 
   bus.serve('profile:get', async ({ id }, { caller }) => {
     if (id !== caller.user) await bus.request('chat:relation', { with: id }, { caller });
-    const profile = await users.profile(id);
+    const profile = await users.profile(id, caller.space);
     // The same refusal as for a block, which it must not give away.
     if (!profile) throw chatRefusals.no_such_person();
     return { profile };
   });
 
-  bus.serve('user:cards', async (input) => ({ cards: await users.cards(input.users) }));
+  bus.serve('user:cards', async (input) => ({ cards: await users.cards(input.users, input.space) }));
 
   bus.serve('guest:simulate', async ({ number, name }) => {
     const stamp = await users.create({ user: `simulated-${number}`, tokenHash: '' }, { name, simulated: true });
@@ -62,6 +63,7 @@ export function serveProfiles({ bus, log, users, sessions }: Parts): void {
 
   bus.serve('me:delete', async (_, { caller }) => {
     await sessions.deleteUser(caller);
+    if (caller.space === LOAD_TEST_SPACE) await loadTesters.forget(caller.user);
     return {};
   });
 }

@@ -1,5 +1,6 @@
 import { DEVICE_CODE_LIFETIME_MS } from '../../protocol/account-limits.ts';
 import { commonRefusals } from '../../protocol/errors.ts';
+import { LOAD_TEST_SPACE, OPEN_SPACE } from '../../protocol/stamp.ts';
 import { sessionRefusals } from '../../protocol/subjects/session.ts';
 import type { RedisClient } from '../../runtime/redis.ts';
 import { hashToken, newId, newToken, type Credential } from '../../runtime/token.ts';
@@ -13,13 +14,19 @@ const deviceCodeKeyOf = (code: string): string => `device-code:${hashCode(code)}
 
 /** Device codes are kept in `live`: they are too short-lived to be worth a disk. */
 export function serveSessions(parts: Parts, live: RedisClient): void {
-  const { bus, users, sessions } = parts;
+  const { bus, users, sessions, loadTesters } = parts;
 
-  bus.serve('guest:create', async ({ name, invite, device }) => {
+  bus.serve('guest:create', async ({ name, invite, device, loadTest }) => {
     if (invite) throw sessionRefusals.bad_invite();
     const user = newId();
     const token = newToken(user);
-    await users.create({ user, tokenHash: hashToken(token) }, { name }, device);
+    if (loadTest) await loadTesters.note(user);
+    await users.create(
+      { user, tokenHash: hashToken(token) },
+      { name },
+      device,
+      loadTest ? LOAD_TEST_SPACE : OPEN_SPACE,
+    );
     return { token, user: await users.own(user) };
   });
 

@@ -95,11 +95,11 @@ export class Sessions {
     return this.#end(caller, tokenHash, false);
   }
 
-  deleteUser(caller: Stamp): Promise<void> {
+  deleteUser(caller: Pick<Stamp, 'user' | 'guest'>): Promise<void> {
     return this.#end(caller, '', true);
   }
 
-  async #end({ user, guest }: Stamp, tokenHash: string, bury: boolean): Promise<void> {
+  async #end({ user, guest }: Pick<Stamp, 'user' | 'guest'>, tokenHash: string, bury: boolean): Promise<void> {
     const values = [tokenHash, bury ? 'bury' : '', this.#nowMs(), SESSION_LIFETIME_MS];
     const commit = async (): Promise<boolean> => (await endSessions(this.#store, keysOf(user), values)) === 1;
     await (bury || guest ? this.#erasures.queueAround(user, commit) : commit());

@@ -14,8 +14,8 @@ type About = Partial<Pick<Profile, 'work' | 'bio' | 'interests'>>;
 const createUser = script<string>(createUserLua);
 const updateProfile = script<0 | 1>(updateProfileLua);
 
-export function newIdentityJson(user: string, card: Card): string {
-  const identity: Identity = { user, guest: true, space: OPEN_SPACE, role: 'member', profileVersion: 1, card };
+export function newIdentityJson(user: string, card: Card, space = OPEN_SPACE): string {
+  const identity: Identity = { user, guest: true, space, role: 'member', profileVersion: 1, card };
   return JSON.stringify(identity);
 }
 
@@ -33,8 +33,8 @@ export class Users {
   }
 
   /** Makes a guest, with a session unless `tokenHash` is empty. A user who exists already stays as they are. */
-  async create({ user, tokenHash }: Credential, card: Card, device?: string): Promise<Stamp> {
-    const values = [tokenHash, Date.now(), deviceJson(device), 'identity', newIdentityJson(user, card)];
+  async create({ user, tokenHash }: Credential, card: Card, device?: string, space?: string): Promise<Stamp> {
+    const values = [tokenHash, Date.now(), deviceJson(device), 'identity', newIdentityJson(user, card, space)];
     return stampOf(await createUser(this.#store, keysOf(user), values), tokenHash);
   }
 
@@ -50,18 +50,22 @@ export class Users {
     return { ...found.profile, ...found.own };
   }
 
-  async profile(id: string): Promise<Profile | undefined> {
-    return (await this.#read(id))?.profile;
+  /** As it is seen from `space`, where nobody outside it exists. */
+  async profile(id: string, space: string): Promise<Profile | undefined> {
+    const found = await this.#read(id);
+    return found?.own.space === space ? found.profile : undefined;
   }
 
   async createdAt(id: string): Promise<number> {
     return Number(await this.#store.hget(keysOf(id)[0], 'createdAt'));
   }
 
-  async cards(users: string[]): Promise<(Card & { id: string })[]> {
+  async cards(users: string[], space?: string): Promise<(Card & { id: string })[]> {
     const stored = await Promise.all(users.map((user) => this.#store.hget(keysOf(user)[0], 'identity')));
     const identities = stored.filter((json) => json !== null).map((json) => JSON.parse(json) as Identity);
-    return identities.map(({ user, card }) => ({ id: user, ...card }));
+    return identities
+      .filter((identity) => space === undefined || identity.space === space)
+      .map(({ user, card }) => ({ id: user, ...card }));
   }
 
   async #read(id: string): Promise<{ profile: Profile; own: Omit<User, keyof Profile> } | undefined> {
