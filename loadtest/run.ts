@@ -44,7 +44,8 @@ function describePlan({ series, plan }: PlannedSeries, unit: string): string {
 export function commandLine(args: string[]): string {
   const words = args.map((word, index) => {
     if (/^--(?:profiler-)?token$/.test(args[index - 1] ?? '')) return '…';
-    return /\s/.test(word) ? JSON.stringify(word) : word.replace(/^(--(?:profiler-)?token=).*/, '$1…');
+    const safe = word.replace(/^(--(?:profiler-)?token=).*/s, '$1…');
+    return /\s/.test(safe) ? JSON.stringify(safe) : safe;
   });
   return ['proximity loadtest', ...words].join(' ');
 }

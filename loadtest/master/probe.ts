@@ -9,6 +9,8 @@ const DEPLOYED = /^(?:proximity:(?!loadtest|profiler)|nginx$|redis-server$|valke
 export interface Sample extends Pick<Snapshot, 'atSeconds' | 'system'> {
   tested: ProcessSample[];
   generators: ProcessSample[];
+  /** It was taken on the generator's own machine. */
+  isLocal: boolean;
 }
 
 export type Probe = (withMemory: boolean) => Promise<Sample>;
@@ -34,14 +36,20 @@ export function localProbe(profiler: ProfilerAddress, workspace: Pick<Workspace,
       roots
         .filter((root) => Boolean(root.isGenerator) === isGenerator)
         .flatMap(({ pid, name }) => treesOf(processes, [pid]).map((own) => (name === STACK ? own : { ...own, name })));
-    return { atSeconds, system, tested: under(false), generators: under(true) };
+    return { atSeconds, system, tested: under(false), generators: under(true), isLocal: true };
   };
 }
 
 export function deploymentProbe(profiler: ProfilerAddress): Probe {
   return async (withMemory) => {
     const { atSeconds, system, processes } = await askProfiler(profiler, { withMemory });
-    return { atSeconds, system, tested: processes.filter(({ name }) => DEPLOYED.test(name)), generators: [] };
+    return {
+      atSeconds,
+      system,
+      tested: processes.filter(({ name }) => DEPLOYED.test(name)),
+      generators: [],
+      isLocal: false,
+    };
   };
 }
 

@@ -1,4 +1,5 @@
 import { once, setMaxListeners } from 'node:events';
+import type { EventLoopUtilization } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Reading, StepMeter } from '../meter.ts';
 import type { RunStep, Step } from '../scenario.ts';
@@ -17,6 +18,7 @@ export interface Measurement extends Reading {
   requestsPerSecond: number;
   /** Missing for a deployment without a profiler. */
   resources?: Resources;
+  generatorCpuPercent?: number;
   /** Why the generator, and not the system, may have set these figures. */
   generatorLimit?: string;
 }
@@ -26,10 +28,25 @@ export interface StepOptions extends Pick<Step, 'concurrency' | 'seconds' | 'req
   progress(text: string): void;
 }
 
-/** `busiest` is the share of the time for which the busiest generator was working. */
-function generatorLimit(busiest: number, lateP99Ms: number): string | undefined {
-  if (busiest > BUSY) return `the generator was busy ${Math.min(100, Math.round(busiest * 100))}% of the time`;
-  return lateP99Ms > LATE_MS ? `the generator sent 1% of requests over ${Math.round(lateP99Ms)} ms late` : undefined;
+interface Window {
+  seconds: number;
+  resources?: Resources;
+  /** The share of the time for which the busiest generator was working. */
+  busiest: number;
+  /** Of all generators together, where they share the machine with the system under test. */
+  generatorCpuPercent?: number;
+}
+
+function generatorLimit(
+  { busiest, generatorCpuPercent = 0, resources }: Window,
+  lateP99Ms: number,
+): string | undefined {
+  if (busiest > BUSY) return `it was busy ${Math.min(100, Math.round(busiest * 100))}% of the time`;
+  if (lateP99Ms > LATE_MS) return `it sent 1% of requests over ${Math.round(lateP99Ms)} ms late`;
+  const isMachineFull = resources && resources.system.cpuPercent > BUSY * 100 * resources.system.cores;
+  if (isMachineFull && generatorCpuPercent > resources.cpuPercent)
+    return 'it took more of a full machine than the system';
+  return undefined;
 }
 
 /** Rejects a while after the signal, for work that does not heed it. */
@@ -52,15 +69,15 @@ export async function measureStep(run: RunStep, { probe, progress, ...asked }: S
   // Every simulated user may wait on it.
   setMaxListeners(Infinity, signal);
 
-  let began: { atMs: number; loop: ReturnType<typeof performance.eventLoopUtilization>; sample?: Sample } | undefined;
+  let began: { atMs: number; loop: EventLoopUtilization; cpu: NodeJS.CpuUsage; sample?: Sample } | undefined;
   let snapshot: Promise<Sample> | undefined;
   let ticker: NodeJS.Timeout | undefined;
-  let ending: Promise<{ seconds: number; busiest: number; resources?: Resources }> | undefined;
+  let ending: Promise<Window> | undefined;
 
   async function begin(): Promise<void> {
     const sample = await probe?.(false);
     const atMs = performance.now();
-    began = { atMs, loop: performance.eventLoopUtilization(), sample };
+    began = { atMs, loop: performance.eventLoopUtilization(), cpu: process.cpuUsage(), sample };
     meter.forgetWarmUp();
     clearInterval(ticker);
     ticker = setInterval(() => {
@@ -74,18 +91,25 @@ export async function measureStep(run: RunStep, { probe, progress, ...asked }: S
     }, TICK_MS);
   }
 
-  async function stopClock(): NonNullable<typeof ending> {
+  async function stopClock(): Promise<Window> {
     clearInterval(ticker);
     if (!began) throw new Error('The step ended before it began to measure.');
     const measured = (performance.now() - began.atMs) / 1000;
     const { utilization } = performance.eventLoopUtilization(began.loop);
+    const { user, system } = process.cpuUsage(began.cpu);
     const first = began.sample;
     if (!probe || !first) return { seconds: measured, busiest: utilization };
     const last = await probe(!snapshot);
     const peak = (await snapshot) ?? last;
     // Up to the snapshot, because a generator's process may be gone by the end.
     const shares = usedBetween(first, peak, 'generators').map((p) => p.cpuSeconds / (peak.atSeconds - first.atSeconds));
-    return { seconds: measured, busiest: Math.max(utilization, ...shares), resources: resourcesOf(first, peak, last) };
+    const generatorCores = shares.reduce((sum, share) => sum + share, (user + system) / 1e6 / measured);
+    return {
+      seconds: measured,
+      resources: resourcesOf(first, peak, last),
+      busiest: Math.max(utilization, ...shares),
+      generatorCpuPercent: last.isLocal ? 100 * generatorCores : undefined,
+    };
   }
 
   try {
@@ -94,13 +118,15 @@ export async function measureStep(run: RunStep, { probe, progress, ...asked }: S
     const memoryBytes = async (): Promise<number | undefined> => probe && memoryOf(await probe(true));
     await unlessStuck(run({ ...asked, signal, meter, begin, end, memoryBytes }), signal);
     signal.throwIfAborted();
-    const { busiest, ...window } = await (ending ??= stopClock());
+    const window = await (ending ??= stopClock());
     const reading = meter.read();
     return {
       requestsPerSecond: reading.requests / window.seconds,
       ...reading,
-      ...window,
-      generatorLimit: generatorLimit(busiest, reading.lateP99Ms),
+      seconds: window.seconds,
+      resources: window.resources,
+      generatorCpuPercent: window.generatorCpuPercent,
+      generatorLimit: generatorLimit(window, reading.lateP99Ms),
     };
   } finally {
     clearTimeout(deadline);
