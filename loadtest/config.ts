@@ -33,7 +33,7 @@ const concurrency = z.unknown().transform((given, context) => {
     const [from, to, ...step] = given.split(':');
     value = to === undefined ? given.split(',') : { from, to, step: step.join(':') };
   }
-  const isRange = typeof value === 'object' && !Array.isArray(value);
+  const isRange = typeof value === 'object' && value !== null && !Array.isArray(value);
   const parsed = isRange ? range.safeParse(value) : list.safeParse([value].flat());
   for (const issue of parsed.error?.issues ?? []) context.addIssue({ ...issue });
   return [...new Set(parsed.data)].sort((a, b) => a - b);
