@@ -44,11 +44,15 @@ export class Nearby {
       await this.#refresh(watch);
       return {};
     });
+    const hide = async (): Promise<object> => {
+      user.cell = undefined;
+      await this.#places.remove(user.id);
+      return {};
+    };
+    answer(socket, 'location:clear', hide);
     socket.on('disconnect', () => {
       slice.delete(socket);
-      if (user.cell === undefined || socket.nsp.adapter.rooms.has(user.id)) return;
-      user.cell = undefined;
-      void this.#places.remove(user.id);
+      if (user.cell !== undefined && !socket.nsp.adapter.rooms.has(user.id)) void hide();
     });
   }
 
@@ -62,7 +66,8 @@ export class Nearby {
   }
 
   async #refresh(watch: Watch): Promise<void> {
-    const ids = await this.#places.nearest(centreOf(watch.user.cell!), watch.radiusMeters, LIST_LENGTH);
+    const { cell } = watch.user;
+    const ids = cell === undefined ? [] : await this.#places.nearest(centreOf(cell), watch.radiusMeters, LIST_LENGTH);
     const before = watch.shown;
     const shown = new Map<string, string>();
     const upsert: User[] = [];
