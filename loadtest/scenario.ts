@@ -26,6 +26,8 @@ export interface Scenario {
   plan: Plan;
   /** Whether it can be aimed at a `Deployment`. */
   supportsDeployment?: boolean;
+  /** What one series starts is kept for the next, and is stopped when the last has run. */
+  sharesContext?: boolean;
   /** The step that stands for each series name in the JSON's `results`. By default, its first variant's highest. */
   headline?: { variant: string; concurrency: number };
   /** In the order to run. The smoke test runs the first one without peers, at a concurrency of 4 for one second. */
@@ -39,6 +41,8 @@ export interface Series {
   variant: string;
   /** Replaces parts of the scenario's plan for this series. What the operator asks for wins over both. */
   plan?: Partial<Plan>;
+  /** Why this machine cannot run a step of this size, if it cannot. */
+  whySkip?(concurrency: number): string | undefined;
   /** Starts what the series needs, and gives the function that runs one step. */
   open(context: SeriesContext): Promise<RunStep>;
 }

@@ -63,6 +63,11 @@ export async function runScenario(options: MasterOptions): Promise<Detail> {
     const { seconds, requestsPerConnection, repeats } = plan;
     const runStep = await unlessStuck(series.open(context), signal);
     for (const concurrency of plan.concurrency) {
+      const reason = series.whySkip?.(concurrency);
+      if (reason) {
+        log(`  ${concurrency} ${scenario.unit}: skipped, since ${reason}`);
+        continue;
+      }
       for (let repeat = 1; repeat <= repeats; repeat++) {
         signal.throwIfAborted();
         const label = `  ${concurrency} ${scenario.unit}${repeats > 1 ? `, run ${repeat} of ${repeats}` : ''}: `;
@@ -76,13 +81,14 @@ export async function runScenario(options: MasterOptions): Promise<Detail> {
   }
 
   const tools = new Workspace(host, { signal, log });
+  const shared = scenario.sharesContext ? new Workspace(host, { signal, log }, deployment) : undefined;
   try {
     const local = deployment ? undefined : await startProfiler(tools.context);
     for (const [index, item] of planned.entries()) {
       if (signal.aborted) break;
       const { name, variant } = item.series;
       log(`[${index + 1}/${planned.length}] ${name}: ${variant}`);
-      const workspace = new Workspace(host, { signal, log }, deployment);
+      const workspace = shared ?? new Workspace(host, { signal, log }, deployment);
       try {
         const probe = local ? localProbe(local, workspace) : profiler && deploymentProbe(profiler);
         await runSeries(item, workspace.context, probe);
@@ -92,10 +98,11 @@ export async function runScenario(options: MasterOptions): Promise<Detail> {
         detail.errors.push({ name, variant, message });
         log(`  Failed: ${message}`);
       } finally {
-        await workspace.close();
+        if (!shared) await workspace.close();
       }
     }
   } finally {
+    await shared?.close();
     await tools.close();
   }
   return { ...detail, interrupted: signal.aborted };
