@@ -60,7 +60,12 @@ async function startBaseline(context: SeriesContext, tile38?: string): Promise<S
 }
 
 /** What a competent team would write instead of Proximity. */
-export const baseline: PeerStack = { name: 'baseline', start: (context) => startBaseline(context) };
+const baseline: PeerStack = { name: 'baseline', start: (context) => startBaseline(context) };
+
+/** Proximity, and with `--peers` the baseline. */
+export function comparedStacks(peers: boolean): PeerStack[] {
+  return [{ name: 'proximity', start: (context) => context.startStack() }, ...(peers ? [baseline] : [])];
+}
 
 /** The baseline, and its variant on Tile38 where `TILE38_BIN` names that server. */
 export function nearbyPeers(): PeerStack[] {

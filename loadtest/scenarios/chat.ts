@@ -1,3 +1,4 @@
+import { comparedStacks } from '../peers/baseline.ts';
 import type { Scenario, Series } from '../scenario.ts';
 import { Crowd, type StartSystem } from '../users/crowd.ts';
 import type { Transport } from '../users/lines.ts';
@@ -40,8 +41,8 @@ export const chat: Scenario = {
   plan: { concurrency: RATES.websocket, repeats: 1, seconds: 6 },
   supportsDeployment: true,
   headline: { variant: 'websocket', concurrency: 3000 },
-  series: () =>
-    (['websocket', 'polling'] as const).map((transport) =>
-      chatSeries('proximity', transport, (context) => context.startStack()),
+  series: ({ peers }) =>
+    (['websocket', 'polling'] as const).flatMap((transport) =>
+      comparedStacks(peers).map(({ name, start }) => chatSeries(name, transport, start)),
     ),
 };

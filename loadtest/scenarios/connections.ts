@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEFAULT_PRECISION } from '../../protocol/cell.ts';
+import { comparedStacks } from '../peers/baseline.ts';
 import type { Scenario, Series } from '../scenario.ts';
 import { Area, PLACES } from '../users/area.ts';
 import { Crowd, type StartSystem } from '../users/crowd.ts';
@@ -97,5 +98,8 @@ export const connections: Scenario = {
   unit: 'connections',
   plan: { concurrency: [2000, 8000], repeats: 1, seconds: 8 },
   supportsDeployment: true,
-  series: () => [idleSeries, reconnectSeries].map((series) => series('proximity', (context) => context.startStack())),
+  series: ({ peers }) =>
+    [idleSeries, reconnectSeries].flatMap((series) =>
+      comparedStacks(peers).map(({ name, start }) => series(name, start)),
+    ),
 };

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Precision } from '../../protocol/cell.ts';
+import { nearbyPeers } from '../peers/baseline.ts';
 import type { Scenario, Series } from '../scenario.ts';
 import { Area, PLACES } from '../users/area.ts';
 import { Crowd, type StartSystem } from '../users/crowd.ts';
@@ -77,11 +78,14 @@ export const nearby: Scenario = {
   unit: 'users',
   plan: { concurrency: [2000], repeats: 1, seconds: 6 },
   supportsDeployment: true,
-  series: ({ deployment }) => [
+  series: ({ peers, deployment }) => [
     ...SETTINGS.map((setting) => ({
       ...nearbySeries('proximity', setting, (context) => context.startStack()),
       plan: setting === CITY ? { concurrency: [500, 2000] } : {},
     })),
+    ...(peers ? nearbyPeers() : []).flatMap(({ name, start }) =>
+      SETTINGS.map((setting) => nearbySeries(name, setting, start)),
+    ),
     ...(deployment ? [] : [2, 4].map(spreadOver)),
   ],
 };

@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { readSettings } from '../../runtime/settings.ts';
 import { StepMeter } from '../meter.ts';
@@ -16,7 +17,9 @@ const STEP_WARM_UP_SECONDS = 0.2;
 const BRIEF_PLAN: Partial<Plan> = { concurrency: [1, 512], seconds: 1 };
 const FAN_OUT_AUDIENCE = 3;
 /** A sender uses one worker, so it takes several to give more workers anything to do. */
-const SPREAD_CALLERS = 4;
+const SPREAD_SENDERS = 4;
+/** Senders of one role spread over the workers 1.5 s after the last has joined, which can reorder what is in flight. */
+const SETTLE_MS = 1600;
 
 const processCount = z.coerce.number().int().min(1).max(64);
 const SETTINGS = {
@@ -57,6 +60,7 @@ async function open(context: SeriesContext, system: SystemName, work: Work, work
   }
   const responders = await startEnds('responder', work.responders);
   const callers = await startEnds('caller', work.callers);
+  if (work.callers > 1 || work.responders > 1) await sleep(SETTLE_MS, undefined, { signal: context.signal });
 
   /** Shares what is in flight among the ends, and gives what each has recorded. */
   function drive(ends: ChildProcess[], load: Load, signal: AbortSignal): Promise<string[]> {
@@ -95,16 +99,16 @@ export const switchScenario: Scenario = {
   name: 'switch',
   summary: 'Request and reply, and fan-out, straight against the event switch',
   unit: 'events in flight',
-  plan: { concurrency: [1, 8, 64, HEADLINE.concurrency], repeats: 1, seconds: 2 },
+  plan: { concurrency: [1, 32, HEADLINE.concurrency], repeats: 1, seconds: 2 },
   headline: HEADLINE,
 
   series({ peers }) {
     const settings = readSettings(SETTINGS);
-    const workOf = (kind: Work['kind'], textBytes: number, callers = 1): Work => ({
+    const workOf = (kind: Work['kind'], textBytes: number, senders = 1): Work => ({
       kind,
       textBytes,
-      callers: settings.LOADTEST_CALLERS ?? callers,
-      responders: settings.LOADTEST_RESPONDERS ?? (kind === 'fan-out' ? FAN_OUT_AUDIENCE : 1),
+      callers: settings.LOADTEST_CALLERS ?? senders,
+      responders: settings.LOADTEST_RESPONDERS ?? (kind === 'fan-out' ? FAN_OUT_AUDIENCE : senders),
     });
     const names = peers ? (Object.keys(SYSTEMS) as SystemName[]) : (['proximity'] as const);
     const compare = (variant: string, work: Work, plan?: Partial<Plan>): Series[] =>
@@ -114,7 +118,7 @@ export const switchScenario: Scenario = {
         plan,
         open: (context) => open(context, name, work, settings.LOADTEST_SWITCH_WORKERS),
       }));
-    const spread = workOf('requests', SMALL_BYTES, SPREAD_CALLERS);
+    const spread = workOf('requests', SMALL_BYTES, SPREAD_SENDERS);
 
     return [
       ...compare(HEADLINE.variant, workOf('requests', SMALL_BYTES)),
@@ -123,7 +127,7 @@ export const switchScenario: Scenario = {
       ...compare('16 KB fan-out', workOf('fan-out', LARGE_BYTES), BRIEF_PLAN),
       ...[1, 2, 4].map((workers): Series => ({
         name: 'proximity',
-        variant: `small requests, callers: ${spread.callers}, workers: ${workers}`,
+        variant: `small requests from ${spread.callers} to ${spread.responders}, workers: ${workers}`,
         plan: { ...BRIEF_PLAN, concurrency: [HEADLINE.concurrency] },
         open: (context) => open(context, 'proximity', spread, workers),
       })),

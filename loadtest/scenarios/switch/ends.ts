@@ -93,7 +93,7 @@ export async function startCaller(options: EndOptions): Promise<End> {
   let sent = 0;
 
   function onNotice({ number, text: responder }: BenchMessage): void {
-    confirmed.set(responder, number);
+    confirmed.set(responder, Math.max(number, confirmed.get(responder)!));
     const byAll = Math.min(...confirmed.values());
     const count = unconfirmed.findLastIndex(({ message }) => message.number <= byAll) + 1;
     for (const { message, resolve } of unconfirmed.splice(0, count)) resolve(message);
