@@ -16,7 +16,7 @@ test.each([
   'concurrency: { from: 10, to: 35, step: 10 }\nrepeats: 2',
   '\uFEFF# A comment\r\nconcurrency:\r\n  from: 10\r\n  to: 35\r\n  step: 10\r\nrepeats: "2" # twice\r\n',
   '{\n\t"concurrency": [35, 10, 20, 30, 10],\n\t"repeats": 2\n}',
-  'concurrency: 10, 20, 30, 35\nrepeats: 2',
+  '# Old line endings\rconcurrency: 10, 20, 30, 35\rrepeats: 2',
 ])('reads %j', (text) => {
   expect(read(text)).toEqual({ concurrency: [10, 20, 30, 35], repeats: 2 });
 });
@@ -35,6 +35,7 @@ test.each([
   ['concurrency: 1,000', '"concurrency" must be a whole number'],
   ['concurrency:', '"concurrency" must'],
   ['- 1', 'must hold settings'],
+  ['', 'must hold settings'],
   ['repeats: 1\nrepeats: 2', 'line 2'],
 ])('refuses %j and says why', (text, message) => {
   expect(() => read(text)).toThrow(message);

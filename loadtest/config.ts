@@ -74,11 +74,13 @@ function check(given: unknown, nameOf: (key: string) => string): Config {
 function readFile(file: string): Config {
   let given: unknown;
   try {
-    given = parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    // To the parser a lone CR ends no line, so one comment would swallow the whole file.
+    given = parse(text.replaceAll(/\r\n?/g, '\n'));
   } catch (cause) {
     throw new Error(`Cannot read ${file} as YAML or JSON in UTF-8: ${(cause as Error).message}`, { cause });
   }
-  return check(given ?? {}, (key) => (key ? `${file}: "${key}"` : file));
+  return check(given, (key) => (key ? `${file}: "${key}"` : file));
 }
 
 /** The file's settings, with the flags over them. */

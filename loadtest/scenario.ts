@@ -24,6 +24,8 @@ export interface Scenario {
   /** What concurrency counts, in the plural: "users", "requests in flight". */
   unit: string;
   plan: Plan;
+  /** Lengthens a step whose set-up cannot be kept out of the measured window. */
+  extraSeconds?(concurrency: number): number;
   /** Whether it can be aimed at a `Deployment`. */
   supportsDeployment?: boolean;
   /** What one series starts is kept for the next, and is stopped when the last has run. */

@@ -60,7 +60,7 @@ export async function runScenario(options: MasterOptions): Promise<Detail> {
 
   async function runSeries({ series, plan }: PlannedSeries, context: SeriesContext, probe?: Probe): Promise<void> {
     const { name, variant } = series;
-    const { seconds, requestsPerConnection, repeats } = plan;
+    const { requestsPerConnection, repeats } = plan;
     const runStep = await unlessStuck(series.open(context), signal);
     for (const concurrency of plan.concurrency) {
       const reason = series.whySkip?.(concurrency);
@@ -68,6 +68,7 @@ export async function runScenario(options: MasterOptions): Promise<Detail> {
         log(`  ${concurrency} ${scenario.unit}: skipped, since ${reason}`);
         continue;
       }
+      const seconds = plan.seconds + (scenario.extraSeconds?.(concurrency) ?? 0);
       for (let repeat = 1; repeat <= repeats; repeat++) {
         signal.throwIfAborted();
         const label = `  ${concurrency} ${scenario.unit}${repeats > 1 ? `, run ${repeat} of ${repeats}` : ''}: `;

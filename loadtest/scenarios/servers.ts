@@ -3,7 +3,7 @@ import path from 'node:path';
 import { nobody } from '../master/children.ts';
 import type { RunStep, Scenario, SeriesContext } from '../scenario.ts';
 import { CONTENDERS, type Site } from './servers/contenders.ts';
-import { machineLimits } from './servers/limits.ts';
+import { CONNECTIONS_PER_PORT, machineLimits } from './servers/limits.ts';
 import { type Workload, WORKLOADS, writeSite } from './servers/workloads.ts';
 import { prepareWrk } from './servers/wrk.ts';
 
@@ -17,7 +17,9 @@ async function prepareSite(context: SeriesContext, workload: Workload, keepAlive
     chmodSync(context.tempDir, 0o755);
     chownSync(runDir, uid, gid);
   }
-  return { port: await context.freePort(), siteDir, runDir, needsPhp: Boolean(workload.php), keepAlive };
+  const ports = new Set<number>();
+  while (ports.size * CONNECTIONS_PER_PORT < machineLimits().connections) ports.add(await context.freePort());
+  return { ports: [...ports], siteDir, runDir, needsPhp: Boolean(workload.php), keepAlive };
 }
 
 async function open(
@@ -28,8 +30,8 @@ async function open(
 ): Promise<RunStep> {
   process.umask(0o022);
   const site = await prepareSite(context, workload, keepAlive);
-  const url = `http://127.0.0.1:${site.port}/${workload.file}`;
-  const runWrk = await prepareWrk(context, url, keepAlive);
+  const urls = site.ports.map((port) => `http://127.0.0.1:${port}/${workload.file}`);
+  const runWrk = await prepareWrk(context, urls, keepAlive);
   await start(site);
 
   const expected = workload.answer();
@@ -43,7 +45,7 @@ async function open(
       isWarm = true;
     }
     // This also waits in line behind whatever the last run left queued.
-    const response = await fetch(url, { signal: step.signal, headers: { connection: 'close' } });
+    const response = await fetch(urls.at(-1) ?? '', { signal: step.signal, headers: { connection: 'close' } });
     const body = await response.text();
     if (!response.ok || body !== expected) throw new Error(`Wrong answer (${response.status}): ${body.slice(0, 200)}`);
     await runWrk(step);
@@ -54,7 +56,9 @@ export const servers: Scenario = {
   name: 'servers',
   summary: 'Clustered Node, nginx with PHP-FPM and Apache with PHP-FPM do the same five jobs, under wrk.',
   unit: 'connections',
-  plan: { concurrency: [10, 1000], repeats: 1, seconds: 2 },
+  plan: { concurrency: [10, 1000], repeats: 1, seconds: 1 },
+  // wrk opens its connections on its own clock.
+  extraSeconds: (connections) => Math.floor(connections / 4000),
   headline: { variant: 'hello world, keep-alive', concurrency: 1000 },
   series() {
     const { connections } = machineLimits();

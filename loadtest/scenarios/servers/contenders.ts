@@ -6,7 +6,8 @@ import type { Program, SeriesContext } from '../../scenario.ts';
 import { machineLimits } from './limits.ts';
 
 export interface Site {
-  port: number;
+  /** It answers alike on each. */
+  ports: number[];
   siteDir: string;
   /** For sockets, logs and the like. The servers may write here. */
   runDir: string;
@@ -75,14 +76,14 @@ default_mimetype = text/plain
   return sockets;
 }
 
-async function startNode(context: SeriesContext, { port, siteDir, keepAlive }: Site): Promise<void> {
+async function startNode(context: SeriesContext, { ports, siteDir, keepAlive }: Site): Promise<void> {
   await context.startProcess({
     name: 'node',
     command: process.execPath,
-    args: [context.script('node-server'), String(port), siteDir, String(machineLimits().backlog)],
+    args: [context.script('node-server'), siteDir, String(machineLimits().backlog), ...ports.map(String)],
     // Dealing connections out evenly pays only where they last.
     env: { NODE_CLUSTER_SCHED_POLICY: keepAlive ? 'rr' : 'none' },
-    listensOn: port,
+    listensOn: ports.at(-1),
   });
 }
 
@@ -98,10 +99,14 @@ async function startNginx(context: SeriesContext, site: Site): Promise<void> {
       fastcgi_param SCRIPT_FILENAME $document_root$uri;
       fastcgi_param REQUEST_METHOD $request_method;
     }`;
+  // A request to PHP holds a second connection, and a worker that is nearly full starts to drop idle ones.
+  const slots = Math.ceil(connections * (site.needsPhp ? 2.5 : 1.5));
+  const workers = Math.max(CORES, Math.ceil(slots / descriptors));
+  const sharing = process.platform === 'linux' ? 'reuseport' : '';
   const config = `daemon off;
 pid nginx.pid;
-worker_processes ${CORES};
-events { worker_connections ${Math.min(descriptors, Math.ceil((3 * connections) / CORES))}; }
+worker_processes ${workers};
+events { worker_connections ${Math.ceil(slots / workers)}; }
 http {
   ${['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path ${kind};`).join(' ')}
   access_log off;
@@ -111,7 +116,7 @@ http {
   keepalive_requests 1000000000;
   ${site.needsPhp ? upstream : ''}
   server {
-    listen 127.0.0.1:${site.port} backlog=${backlog} ${process.platform === 'linux' ? 'reuseport' : ''};
+    ${site.ports.map((port) => `listen 127.0.0.1:${port} backlog=${backlog} ${sharing};`).join(' ')}
     root "${site.siteDir}";
     ${site.needsPhp ? location : ''}
   }
@@ -122,7 +127,7 @@ http {
     command: nginx,
     args: ['-e', 'stderr', '-p', site.runDir, '-c', writeConfig(context, 'nginx.conf', config)],
     unprivileged: true,
-    listensOn: site.port,
+    listensOn: site.ports.at(-1),
   });
 }
 
@@ -138,7 +143,7 @@ async function startApache(context: SeriesContext, site: Site): Promise<void> {
   const threads = CORES * APACHE_THREADS;
   const config = `${['mpm_event', 'unixd', 'authz_core', 'proxy', 'proxy_fcgi'].map(load).join('\n')}
 ServerName localhost
-Listen 127.0.0.1:${site.port}
+${site.ports.map((port) => `Listen 127.0.0.1:${port}`).join('\n')}
 ListenBacklog ${backlog}
 DefaultRuntimeDir .
 PidFile apache.pid
@@ -164,7 +169,7 @@ ${socket ? `SetHandler "proxy:unix:${socket}|fcgi://localhost"` : ''}
     command: apache,
     args: ['-DFOREGROUND', '-d', site.runDir, '-f', writeConfig(context, 'apache.conf', config)],
     unprivileged: true,
-    listensOn: site.port,
+    listensOn: site.ports.at(-1),
   });
 }
 

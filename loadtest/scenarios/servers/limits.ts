@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
 const MOST_CONNECTIONS = 30_000;
+/** Linux searches ever longer for a free source port as the connections to one address and port add up. */
+export const CONNECTIONS_PER_PORT = 5_000;
 /** Left free for everything that is not a test connection. */
 const RESERVE = 100;
 

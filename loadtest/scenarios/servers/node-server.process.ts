@@ -1,11 +1,11 @@
 import cluster from 'node:cluster';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { PLACE } from './workloads.ts';
 
-const [port, siteDir = '', backlog] = process.argv.slice(2);
+const [siteDir = '', backlog, ...ports] = process.argv.slice(2);
 
 function geohash(latitude: number, longitude: number, characters: number): string {
   const point = [longitude, latitude] as const;
@@ -39,10 +39,13 @@ function serve(): void {
     const contents = readFileSync(path.join(siteDir, file));
     routes.set(`/${file}`, () => contents);
   }
-  createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
+  const answer: RequestListener = (request, response) => {
     const body = routes.get(request.url)?.() ?? '';
     response.writeHead(body ? 200 : 404, { 'content-type': 'text/plain', 'content-length': body.length }).end(body);
-  }).listen({ host: '127.0.0.1', port: Number(port), backlog: Number(backlog) });
+  };
+  for (const port of ports) {
+    createServer({ keepAliveTimeout: 60_000 }, answer).listen(Number(port), '127.0.0.1', Number(backlog));
+  }
 }
 
 if (cluster.isPrimary) for (let worker = 0; worker < availableParallelism(); worker++) cluster.fork();

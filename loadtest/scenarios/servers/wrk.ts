@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import type { Meter, RunStep, SeriesContext } from '../../scenario.ts';
+import { CONNECTIONS_PER_PORT } from './limits.ts';
 
 /** wrk takes time for each percentile that it is asked for. These include all that the reports show. */
 const PERCENTILES = [10, 25, 50, 75, 90, 95, 99, 99.9, 100];
@@ -40,18 +41,21 @@ export function recordSummary(meter: Meter, { requests, microseconds, errors }: 
   }
 }
 
-/** One wrk for every two cores, each with one thread, so that the master can see when one of them is saturated. */
-export async function prepareWrk(context: SeriesContext, url: string, keepAlive: boolean): Promise<RunStep> {
+/** At least one wrk for every two cores, each with one thread, so that the master can see when one of them is saturated. */
+export async function prepareWrk(context: SeriesContext, urls: string[], keepAlive: boolean): Promise<RunStep> {
   const { wrk } = await context.ensurePrograms({ wrk: { name: 'wrk', candidates: ['wrk'], packages: { apt: 'wrk' } } });
   const script = path.join(context.tempDir, 'summary.lua');
   writeFileSync(script, SCRIPT);
 
   return async ({ concurrency, seconds, requestsPerConnection, signal, meter, begin, end }) => {
     if (requestsPerConnection) throw new Error('wrk runs for a time, and cannot stop after a number of requests.');
-    const count = Math.min(concurrency, Math.ceil(availableParallelism() / 2));
+    const count = Math.ceil(
+      Math.min(concurrency, Math.max(availableParallelism() / 2, concurrency / CONNECTIONS_PER_PORT)),
+    );
     let running = count;
     async function runOne(index: number): Promise<void> {
       const connections = Math.floor((concurrency + index) / count);
+      const url = urls[index % urls.length] ?? '';
       const args = ['-t1', `-c${connections}`, `-d${Math.ceil(seconds)}`, '--timeout', '10', '-s', script, url];
       if (!keepAlive) args.unshift('-H', 'Connection: close');
       const child = await context.startProcess({ name: 'wrk', command: wrk, args, isGenerator: true });
