@@ -34,14 +34,16 @@ async function trial(talk: Talk, { seconds, signal }: Step, perSecond: number): 
 }
 
 async function findCapacity(talk: Talk, step: Step): Promise<number> {
+  // A backlog needs time to show, so a short trial must be held to less.
+  const limitMs = Math.min(CARRIED_P99_MS, (1000 * step.seconds * TRIAL_SHARE) / 2);
   // A second try, so that cold code or one pause does not end the search early.
   const carries = async (rate: number): Promise<boolean> =>
-    (await trial(talk, step, rate)) < CARRIED_P99_MS || (await trial(talk, step, rate)) < CARRIED_P99_MS;
+    (await trial(talk, step, rate)) < limitMs || (await trial(talk, step, rate)) < limitMs;
   let [low, high] = [0, FIRST_RATE];
   while (high <= MAX_RATE && (await carries(high))) [low, high] = [high, 2 * high];
   for (let round = 0; round < BISECTIONS; round++) {
     const middle = (low + high) / 2;
-    if ((await trial(talk, step, middle)) < CARRIED_P99_MS) low = middle;
+    if ((await trial(talk, step, middle)) < limitMs) low = middle;
     else high = middle;
   }
   return low;

@@ -114,16 +114,9 @@ export const ROUTES: Record<string, Row[]> = {
       return [await world.onlooker(), {}];
     }),
   ],
-  'users online': [
-    ['guest:create', (world) => world.others().then(() => () => world.crowd.enter())],
-    [
-      'account:create',
-      (world) =>
-        world
-          .others()
-          .then(() => world.crowd.enter())
-          .then((user) => () => world.signUp(user)),
-    ],
+  'nothing that grows': [
+    ['guest:create', ({ crowd }) => Promise.resolve(() => crowd.enter())],
+    ['account:create', (world) => world.crowd.enter().then((user) => () => world.signUp(user))],
   ],
   'sessions (one for 5 items)': [
     row('session:list', async (world) => [await world.linked(), {}]),

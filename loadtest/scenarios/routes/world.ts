@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { SESSIONS_PER_USER } from '../../../protocol/account-limits.ts';
 import { DEFAULT_PRECISION } from '../../../protocol/cell.ts';
 import { eventSpecs, type EventName, type Reply, type Sent } from '../../../protocol/catalog.ts';
@@ -10,6 +11,8 @@ import type { User } from '../../users/user.ts';
 export const PASSWORD = 'only for a load test';
 /** So that the default sizes both stay within a user's limit of sessions. */
 const SIZE_PER_SESSION = 5;
+/** For this long after a burst, a gateway holds requests back so that they can share a batch. */
+const QUIET_AFTER_MS = 600;
 
 /** Sends an event as a client does, by its route or over the socket. Fields that are in the path go there. */
 export async function ask<Name extends EventName>(user: User, name: Name, input: Sent<Name>): Promise<Reply<Name>> {
@@ -82,6 +85,7 @@ export class World {
     // One is left for the route that blocks.
     const blocked = await this.crowd.gather(Math.min(this.size, MAX_BLOCKS - 1));
     await this.crowd.setUp(blocked, ({ id }) => user.call('user:block', { id }));
+    await sleep(QUIET_AFTER_MS);
     return { user, partner };
   });
 
@@ -89,6 +93,7 @@ export class World {
   readonly onlooker = once(async () => {
     const user = await this.newUser();
     await this.crowd.setUp([user, ...(await this.others())], (each) => this.place(each));
+    await sleep(QUIET_AFTER_MS);
     return user;
   });
 
