@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { operatorSettings, readSettings } from '../runtime/settings.ts';
 
 const MAX_INSTANCES = 64;

@@ -78,6 +78,14 @@ test.each(['/', '/assets/missing.js', '/api/me'])('%s carries the security heade
   expect(headers.get('server')).toBe('nginx');
 });
 
+test('a request that offers an upgrade to h2c is answered as any other', async () => {
+  const [response] = await once(
+    http.get(`${stack.url}/readyz`, { headers: { connection: 'Upgrade', upgrade: 'h2c' } }),
+    'response',
+  );
+  expect(response.resume().statusCode).toBe(200);
+});
+
 test('localhost reaches it', async () => {
   expect((await fetch(`http://localhost:${stack.port}/readyz`)).status).toBe(200);
 });

@@ -11,12 +11,15 @@ export interface Retained {
   issuedAt: number;
 }
 
+/** An emptied slot keeps its time, to turn away an older request whose reply comes later. */
+export type Slot = Retained | Pick<Retained, 'issuedAt'>;
+
 /** One signed-in socket. */
 export class Connection {
   readonly credential: Credential;
   readonly address: string;
   /** By slot. Made on first use, since most connections are idle. */
-  retained: Map<string, Retained> | undefined;
+  retained: Map<string, Slot> | undefined;
   readonly #socket: Socket;
   readonly #outlet: Outlet;
   #stamp!: Stamp;

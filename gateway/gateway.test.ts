@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { Manager } from 'socket.io-client';
 import { enter, http, openSocket } from '../e2e/testing/person.ts';
 import { startSystem } from '../e2e/testing/system.ts';
 import { waitFor } from '../e2e/testing/wait-for.ts';
@@ -58,6 +59,7 @@ describe('bad input on a socket', () => {
   test.each([
     ['a frame of 2 MB', `2["${'x'.repeat(2 << 20)}"]`],
     ['a packet of no known type', 'nonsense'],
+    ['a second CONNECT', '0'],
   ])('%s closes that connection alone', async (_, packet) => {
     const device = await ann.connectAgain(url);
     device.socket.io.engine.write(packet);
@@ -103,6 +105,25 @@ test('the cookie works from our own origin, and counts for nothing on a write or
   expect(socket.io.engine.id).toMatch(/^0\./);
   expect((await http(url, 'DELETE', '/api/sessions/current', { headers: ours })).status).toBe(204);
   await waitFor(() => !socket.connected);
+});
+
+test('a transport that asks to be admitted twice at once is closed', async () => {
+  const ann = await system.enter();
+  const manager = new Manager(url, { transports: ['websocket'], reconnection: false });
+  await new Promise((resolve) => manager.once('open', resolve));
+  for (let count = 0; count < 2; count++) manager.engine.write(`0${JSON.stringify({ token: ann.token })}`);
+  await new Promise((resolve) => manager.once('close', resolve));
+  expect(ann.socket.connected).toBe(true);
+});
+
+test('a flood of long history pages is limited by its bytes', async () => {
+  const [ann, bo] = [await system.enter(), await system.enter()];
+  const send = (from, to, clientId) => from.must('chat:send', { to: to.id, clientId, text: 'x'.repeat(4000) });
+  await send(bo, ann, 'first');
+  await Promise.all(Array.from({ length: 200 }, (_, index) => send(ann, bo, String(index))));
+  const outcomes = [];
+  while (outcomes.length < 25) outcomes.push((await ann.call('chat:history', { with: bo.id, limit: 200 })).error?.code);
+  expect([outcomes[10], outcomes[24]]).toEqual([undefined, 'rate_limited']);
 });
 
 test('a flood of moves is limited for its sender alone', async () => {

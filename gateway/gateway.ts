@@ -51,7 +51,8 @@ export async function setUpGateway(context: RoleContext, address: GatewayAddress
   const uploads = new Uploads(settings, log);
   const loadTestToken = new LoadTestToken(settings.PROXIMITY_LOADTEST_TOKEN, limiter);
   const server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE_MS },
+    // nginx ends an upload that stalls. One that is only slow may take as long as it needs.
+    { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: 0 },
     createHttpApp({ bus, log, limiter, uploads, credentials, loadTestToken, storage: openStorage(settings) }),
   );
   const io = createSocketServer(server, address.id, { bus, limiter, credentials, connections, feeds, requests });

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { runRole } from '../runtime/role.ts';
 import { readSettings } from '../runtime/settings.ts';
 import { setUpGateway } from './gateway.ts';

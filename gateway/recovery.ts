@@ -38,7 +38,8 @@ export class Recovery {
     if (!connection.open || this.#stopped) return;
     try {
       connection.restamp(await checkSession(this.#bus, connection.credential));
-      for (const request of [...(connection.retained?.values() ?? [])]) await this.#replay(connection, request);
+      for (const slot of [...(connection.retained?.values() ?? [])])
+        if ('name' in slot) await this.#replay(connection, slot);
       let refused = false;
       for (const follower of this.#feeds.followedBy(connection)) {
         const aim = (await this.#replay(connection, follower.request)) as Aim | undefined;

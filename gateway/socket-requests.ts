@@ -5,7 +5,7 @@ import { parse } from '../protocol/fields.ts';
 import type { SocketOptions } from '../protocol/spec.ts';
 import type { Bus } from '../runtime/bus/bus.ts';
 import type { RateLimiter } from '../runtime/rate-limiter.ts';
-import type { Connection, Retained } from './connection.ts';
+import type { Connection, Retained, Slot } from './connection.ts';
 import type { Feeds } from './feeds.ts';
 import { ackPacket, pushPacket, type SocketRequest } from './packets.ts';
 import { spendQuota } from './quotas.ts';
@@ -49,7 +49,7 @@ export class SocketRequests {
     this.#traffic.note(connection);
     const waitMs = this.#traffic.waitMs(options.waitMs);
     const { name, input, issuedAt } = request;
-    if (retain?.always) keep(connection, retain.slot, request);
+    if (retain?.displaces) keep(connection, retain.slot, { issuedAt });
     this.#bus.forward(name, input, { caller, callerJson, issuedAt, waitMs }, (ok, json) => {
       // Where a feed is aimed is between the service and the gateway.
       connection.write(ackPacket(ack, ok, feed && ok ? '{}' : json));
@@ -60,7 +60,7 @@ export class SocketRequests {
   }
 }
 
-function keep(connection: Connection, slot: string, request: Retained): void {
-  const retained = (connection.retained ??= new Map<string, Retained>());
-  if (request.issuedAt > (retained.get(slot)?.issuedAt ?? 0)) retained.set(slot, request);
+function keep(connection: Connection, slot: string, request: Slot): void {
+  const retained = (connection.retained ??= new Map<string, Slot>());
+  if (request.issuedAt >= (retained.get(slot)?.issuedAt ?? 0)) retained.set(slot, request);
 }

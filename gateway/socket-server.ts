@@ -11,7 +11,7 @@ import { Connection } from './connection.ts';
 import type { Connections } from './connections.ts';
 import { addressOf, checkSession, type Credentials } from './credentials.ts';
 import type { Feeds } from './feeds.ts';
-import { parser, type SocketRequest } from './packets.ts';
+import { parser, readRequest } from './packets.ts';
 import type { SocketRequests } from './socket-requests.ts';
 
 /** Above `REQUEST_MAX_BYTES` a packet is refused with an error. Above this, it ends the connection. */
@@ -78,7 +78,11 @@ export function createSocketServer(server: HttpServer, gatewayId: number, parts:
     return new Connection(socket, credential, addressOf(headers), stamp);
   }
 
+  // Socket.IO would take any number of CONNECT packets on one transport. Each would cost a check and a listener.
+  const asked = new WeakSet<Socket['conn']>();
   io.use((socket, next) => {
+    if (asked.has(socket.conn)) return socket.conn.close();
+    asked.add(socket.conn);
     admit(socket).then(
       (connection) => {
         socket.data = connection;
@@ -95,7 +99,10 @@ export function createSocketServer(server: HttpServer, gatewayId: number, parts:
   io.on('connection', (socket) => {
     const connection = socket.data as Connection;
     connections.add(connection);
-    socket.on('request', (request: SocketRequest) => void requests.handle(connection, request));
+    socket.conn.on('data', (packet: unknown) => {
+      const request = connection.open ? readRequest(packet) : undefined;
+      if (request) void requests.handle(connection, request);
+    });
     socket.on('disconnect', () => {
       feeds.drop(connection);
       connections.remove(connection);

@@ -1,5 +1,5 @@
 // Everything that is said in Proximity, gathered from its subjects.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { commonRefusals } from './errors.ts';
 import type { EventSpec, PushSpec } from './spec.ts';
 import type { Stamp } from './stamp.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Where a user's feed points. Of two, the higher `order` holds. Without an anchor the feed ends. */
 export const aim = z.object({ anchor: z.string().optional(), order: z.number() });

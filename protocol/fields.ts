@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CELL_PATTERN } from './cell.ts';
 import { commonRefusals } from './errors.ts';
 import { NAME_MAX_CODE_POINTS } from './limits.ts';

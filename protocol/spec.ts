@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Stamp } from './stamp.ts';
 
 /** How often something may be done. `PROXIMITY_RATE_LIMITS=off` lifts every quota, as `LOAD_TEST_SPACE` does. */
@@ -16,10 +16,10 @@ export interface SocketOptions<Input> {
   waitMs?: number;
   /**
    * The gateway keeps a connection's last request of each slot, and sends it again after a break or a change of stamp,
-   * with its first `issuedAt`. `replay` changes what is sent again. With `always` it is kept even if it fails, so
-   * that what it was meant to undo is never replayed.
+   * with its first `issuedAt`. `replay` changes what is sent again. With `displaces` it empties the slot even if it
+   * fails, so that what it was meant to undo is never replayed.
    */
-  retain?: { slot: string; always?: true; replay?(input: Input): Input };
+  retain?: { slot: string; displaces?: true; replay?(input: Input): Input };
   /**
    * Puts the connection on a feed, in place of what it followed under that push. The reply is an `Aim`, and the topic
    * followed is its anchor plus `variant`. The request is retained for as long as the feed lasts.

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Where everyone is who has not entered a space of their own. */
 export const OPEN_SPACE = 'open';

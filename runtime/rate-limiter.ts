@@ -27,11 +27,11 @@ export class RateLimiter {
     return isLimited(this.#settings, caller);
   }
 
-  /** Counts one use of `action` by a user or an address. Rejects with `rate_limited` once the quota is spent. */
-  async spend(action: string, quota: Quota, who: string): Promise<void> {
+  /** Counts uses of `action` by a user or an address. Rejects with `rate_limited` once the quota is spent. */
+  async spend(action: string, quota: Quota, who: string, uses = 1): Promise<void> {
     if (!this.#settings.PROXIMITY_RATE_LIMITS) return;
     try {
-      await this.#limiterFor(action, quota).consume(this.#keyOf(quota, who));
+      await this.#limiterFor(action, quota).consume(this.#keyOf(quota, who), uses);
     } catch (outcome) {
       throw outcome instanceof RateLimiterRes
         ? commonRefusals.too_fast({ retryAfterMs: Math.max(1, outcome.msBeforeNext) })

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const onOff = z.enum(['on', 'off']).transform((value) => value === 'on');
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { HANDLE_MAX_CODE_POINTS, PASSWORD_MAX_CODE_POINTS, PASSWORD_MIN_CODE_POINTS } from '../account-limits.ts';
 import { refusals } from '../errors.ts';
 import { line, name, nothing, text } from '../fields.ts';

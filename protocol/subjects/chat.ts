@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { refusals } from '../errors.ts';
 import { id, nothing, text } from '../fields.ts';
 import {
@@ -79,6 +79,9 @@ const byConversation = (input: { with: string }, caller?: Stamp): string => conv
 const byBlocked = (input: { id: string }, caller?: Stamp): string => conversationId(input.id, caller!.user);
 const page = z.object({ cursor: z.string().max(100).optional() });
 const signals: Quota = { per: 'user', count: 1200, seconds: 60, in: 'memory' };
+
+/** A page of history can be megabytes, so it is counted by its size as well. */
+export const HISTORY_KILOBYTES: Quota = { per: 'user', count: 16 * 1024, seconds: 10, in: 'memory' };
 
 export const chatEvents = {
   'chat:send': event({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { refusals } from '../errors.ts';
 import { aim, snapshot } from '../feed.ts';
 import { cell, nothing } from '../fields.ts';
@@ -32,7 +32,7 @@ export const locationEvents = {
     role: 'location',
     input: nothing,
     reply: nothing,
-    socket: { retain: { slot: 'location', always: true } },
+    socket: { retain: { slot: 'location', displaces: true } },
   }),
   'nearby:watch': event({
     summary: "Follows the people nearest to the caller's cell.",

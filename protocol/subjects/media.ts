@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { refusals } from '../errors.ts';
 import { id, nothing, upload } from '../fields.ts';
 import { PHOTO_MAX_BYTES, PHOTO_WAIT_MS, PHOTO_WORK_MS } from '../limits.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   BIO_MAX_CODE_POINTS,
   INTEREST_MAX_CODE_POINTS,

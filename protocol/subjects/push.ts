@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { refusals } from '../errors.ts';
 import { nothing, text } from '../fields.ts';
 import { event, type Quota } from '../spec.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEVICE_LABEL_MAX_CODE_POINTS } from '../account-limits.ts';
 import { refusals } from '../errors.ts';
 import { id, line, name, nothing, text } from '../fields.ts';

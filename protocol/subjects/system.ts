@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { aim } from '../feed.ts';
 import { nothing } from '../fields.ts';
 import type { NoticeSpec, PushSpec } from '../spec.ts';

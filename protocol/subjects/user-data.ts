@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { event, type EventSpec } from '../spec.ts';
 
 /** The roles besides session that store something about a user. Each serves `<role>:erase` and `<role>:export`. */

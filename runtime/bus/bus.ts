@@ -242,7 +242,9 @@ export class Bus extends EventEmitter<BusEvents> {
     }
   }
 
-  #reviewMembers({ left }: MembersChange): void {
+  #reviewMembers({ joined, left }: MembersChange): void {
+    // A new worker asks too, but a topic taken between that answer and this news would never reach it.
+    for (const instance of joined) if (roleOf(instance) === SWITCH_ROLE) this.#uplink.tellTopics(instance);
     const regained = this.#uplink.review();
     const isSource = (instance: string): boolean => [SWITCH_ROLE, ...SERVICE_ROLES].includes(roleOf(instance));
     this.emit('members');

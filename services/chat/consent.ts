@@ -5,7 +5,6 @@ import { announceChange, peopleOf, type Parts } from './parts.ts';
 
 const BLOCKED_PAGE_SIZE = 50;
 const DECLINE_ALL_BATCH = 500;
-const NOT_PARTNERS = ['chats', 'requests', 'blocking', 'blockedBy'] as const;
 
 /** Who may reach whom: accepting, declining, muting and blocking. */
 export function serveConsent(parts: Parts): void {
@@ -16,8 +15,7 @@ export function serveConsent(parts: Parts): void {
     return turns.run(pair.id, async () => {
       await apply(await conversations.state(pair));
       const [state] = await Promise.all([conversations.state(pair), conversations.expireHints(pair)]);
-      if (state.seq > 0 || state.mine.blocks || state.theirs.blocks) await lists.follow(pair, state);
-      else await Promise.all([lists.drop(pair, NOT_PARTNERS), lists.drop(pair.reversed, NOT_PARTNERS)]);
+      await lists.follow(pair, state);
       return state;
     });
   }
@@ -25,7 +23,7 @@ export function serveConsent(parts: Parts): void {
   async function clear(pair: Pair, { seq, accepted, theirs }: State): Promise<void> {
     if (!accepted && theirs.opened) await conversations.answer(pair, 'declined');
     await conversations.raise(pair, 'cleared', seq);
-    notifier.confirm(pair.me, pair.them);
+    notifier.confirm(pair);
   }
 
   bus.serve('chat:accept', async ({ with: them }, { caller }) => {
@@ -71,10 +69,15 @@ export function serveConsent(parts: Parts): void {
       if (state.seq === 0) throw chatRefusals.no_such_conversation();
       await conversations.turn(pair, 'muted', muted, issuedAt);
     });
-    if (muted) notifier.confirm(caller.user, them);
+    if (muted) notifier.confirm(pair);
     bus.push([caller.user], 'chat:changed', { with: them });
     return {};
   });
+
+  /** Takes a block off the lists unless it stands, which a later request may have decided. Says whether it did. */
+  async function settleBlock(pair: Pair): Promise<boolean> {
+    return !(await conversations.state(pair)).mine.blocks && lists.forgetBlock(pair);
+  }
 
   function announceBlock(pair: Pair, space: string, { seq }: State): void {
     bus.notify([BLOCKS_TOPIC], 'blocks:changed', { space, users: [pair.me, pair.them] });
@@ -92,27 +95,33 @@ export function serveConsent(parts: Parts): void {
       ]);
       if (people.size === 0) throw chatRefusals.no_such_person();
       if (!mine.blocks && blocks >= MAX_BLOCKS) throw chatRefusals.too_many_blocks();
+      await lists.noteBlock(pair, Math.floor(issuedAt / 1000));
       await conversations.turn(pair, 'blocks', true, issuedAt);
+      await settleBlock(pair);
     });
-    notifier.confirm(pair.me, pair.them);
-    notifier.confirm(pair.them, pair.me);
+    notifier.confirm(pair);
+    notifier.confirm(pair.reversed);
     announceBlock(pair, caller.space, state);
     return {};
   });
 
   bus.serve('user:unblock', async ({ id }, { caller, issuedAt }) => {
     const pair = new Pair(caller.user, id);
+    let lifted = false;
     const state = await change(pair, async ({ mine }) => {
       if (mine.blocks) await conversations.turn(pair, 'blocks', false, issuedAt);
+      lifted = await settleBlock(pair);
     });
-    announceBlock(pair, caller.space, state);
+    if (lifted) announceBlock(pair, caller.space, state);
     return {};
   });
 
   bus.serve('user:blocked', async ({ cursor }, { caller }) => {
     const page = await lists.page(caller.user, 'blocking', BLOCKED_PAGE_SIZE, cursor);
     const people = await peopleOf(bus, page.ids);
-    return { people: page.ids.flatMap((id) => people.get(id) ?? []), cursor: page.cursor };
+    // Without photos: one of them may have blocked the caller too, and a name is enough to undo a block.
+    const named = page.ids.flatMap((id) => people.get(id) ?? []).map(({ id, name }) => ({ id, name }));
+    return { people: named, cursor: page.cursor };
   });
 
   bus.serve('chat:blocks', async ({ user }) => ({

@@ -8,7 +8,7 @@ import fileLua from './file.lua';
 const LISTS = ['partners', 'chats', 'requests', 'blocking', 'blockedBy'] as const;
 type List = (typeof LISTS)[number];
 
-const file = busyScript<number>(fileLua);
+const file = busyScript<null>(fileLua);
 
 const keyOf = (user: string, name: List | 'settings'): string => `chat:user:{${user}}:${name}`;
 const keysOf = (user: string): string[] => LISTS.map((list) => keyOf(user, list));
@@ -24,19 +24,35 @@ export class Lists {
     this.#store = store;
   }
 
-  /** Lists a conversation ahead of a message, so that no stored message is ever out of sight. */
-  async hint({ me, them }: Pair, folder: Folder | undefined, atMs: number): Promise<void> {
-    await file(this.#store, keysOf(me), [them, folder ?? '', atMs]);
+  /** Called ahead of a message too, so that no stored message is ever out of sight. */
+  async file({ me, them }: Pair, folder: Folder | undefined, atMs: number): Promise<void> {
+    await file(
+      this.#store,
+      [keyOf(me, 'partners'), keyOf(me, 'chats'), keyOf(me, 'requests')],
+      [them, folder ?? '', atMs],
+    );
   }
 
-  /** Brings both people's lists into line with a conversation. It can be repeated. */
+  /** Brings both people's folders into line with a conversation. It can be repeated. */
   async follow(pair: Pair, state: State): Promise<void> {
-    const followFor = async ({ me, them }: Pair, own: State): Promise<void> => {
-      if (own.mine.gone) return;
-      const values = [them, folderOf(own) ?? '', own.last?.at ?? 0, Number(own.mine.blocks), Number(own.theirs.blocks)];
-      await file(this.#store, keysOf(me), values);
+    const followFor = async (own: Pair, seen: State): Promise<void> => {
+      if (seen.last && !seen.mine.gone) await this.file(own, folderOf(seen), seen.last.at);
     };
     await Promise.all([followFor(pair, state), followFor(pair.reversed, reverse(state))]);
+  }
+
+  /** Called ahead of a block's commit, so that a crash between the two errs on the side of keeping people apart. */
+  async noteBlock({ me, them }: Pair, atMs: number): Promise<void> {
+    const note = (user: string, list: List, score: number, other: string): Promise<unknown> =>
+      this.#store.zadd(keyOf(user, list), 'NX', score, other);
+    await Promise.all([note(me, 'partners', 0, them), note(them, 'partners', 0, me)]);
+    await Promise.all([note(me, 'blocking', atMs, them), note(them, 'blockedBy', 0, me)]);
+  }
+
+  /** Says whether there was one. */
+  async forgetBlock({ me, them }: Pair): Promise<boolean> {
+    const theirs = await this.#store.zrem(keyOf(them, 'blockedBy'), me);
+    return (await this.#store.zrem(keyOf(me, 'blocking'), them)) + theirs > 0;
   }
 
   async drop({ me, them }: Pair, lists: readonly List[] = LISTS): Promise<void> {

@@ -1,14 +1,23 @@
-import { chatRefusals } from '../../protocol/subjects/chat.ts';
+import type { Input } from '../../protocol/catalog.ts';
+import type { Stamp } from '../../protocol/stamp.ts';
+import { chatRefusals, HISTORY_KILOBYTES } from '../../protocol/subjects/chat.ts';
 import { Encoded } from '../../runtime/bus/handlers.ts';
+import { KeyedQueue } from '../../runtime/keyed-queue.ts';
+import type { RateLimiter } from '../../runtime/rate-limiter.ts';
 import { clearedUpTo, describe, folderOf, Pair, type State } from './conversation.ts';
 import { peopleOf, unblockedState, type Parts } from './parts.ts';
 
 const INBOX_PAGE_SIZE = 30;
 
-export function serveReading(parts: Parts): void {
+export function serveReading(parts: Parts, limiter: RateLimiter): void {
   const { bus, conversations, lists } = parts;
 
-  bus.serve('chat:history', async ({ with: them, after, before = Infinity, limit }, { caller }) => {
+  const readers = new KeyedQueue();
+
+  async function history(
+    { with: them, after, before = Infinity, limit }: Input<'chat:history'>,
+    caller: Stamp,
+  ): Promise<string> {
     const pair = new Pair(caller.user, them);
     const state = await unblockedState(parts, pair);
     if (state.seq === 0 && (await peopleOf(bus, [them], caller.space)).size === 0) throw chatRefusals.no_such_person();
@@ -16,8 +25,19 @@ export function serveReading(parts: Parts): void {
     const highest = Math.min(before - 1, state.seq);
     const first = after === undefined ? Math.max(lowest, highest - limit + 1) : lowest;
     const messages = await conversations.messages(pair, first, Math.min(highest, first + limit - 1));
-    return new Encoded(`{"messages":[${messages.join()}]}`);
-  });
+    return `{"messages":[${messages.join()}]}`;
+  }
+
+  // One page at a time for a user, so that the quota has seen each before the next is read.
+  bus.serve('chat:history', (input, { caller }) =>
+    readers.run(caller.user, async () => {
+      if (!limiter.limits(caller)) return new Encoded(await history(input, caller));
+      await limiter.check('history', HISTORY_KILOBYTES, caller.user);
+      const json = await history(input, caller);
+      await limiter.spend('history', HISTORY_KILOBYTES, caller.user, Math.ceil(json.length / 1024));
+      return new Encoded(json);
+    }),
+  );
 
   bus.serve('chat:conversation', async ({ with: them }, { caller }) => {
     const pair = new Pair(caller.user, them);

@@ -45,23 +45,33 @@ export class Sending {
   }
 
   /** The usual case takes one trip to the store. What needs preparing goes alone, and the rest try again behind it. */
-  async #deliverAll(batch: Outgoing[]): Promise<void> {
+  async #deliverAll(all: Outgoing[]): Promise<void> {
+    let batch = all;
     try {
       while (batch.length > 0) {
         const commits = await Promise.all(batch.map((outgoing) => this.#commit(outgoing)));
         const index = commits.findIndex(([outcome]) => outcome === 'prepare');
         const [first, ...rest] = batch.filter((outgoing, at) => !this.#settle(outgoing, commits[at]!));
-        if (first) await this.#deliverPrepared(first, commits[index]!).catch(first.reject);
         batch = rest;
+        if (first && !(await this.#deliverPrepared(first, commits[index]!))) {
+          // The rest will most likely be refused as well, and trying all of them after each would take N² steps.
+          for (const outgoing of batch.splice(0)) await this.#deliverAll([outgoing]);
+        }
       }
     } catch (error) {
-      for (const outgoing of batch) outgoing.reject(error);
+      for (const outgoing of all) outgoing.reject(error);
     }
   }
 
-  async #deliverPrepared(outgoing: Outgoing, commit: Commit): Promise<void> {
+  /** False where it could not be prepared. */
+  async #deliverPrepared(outgoing: Outgoing, commit: Commit): Promise<boolean> {
     while (commit[0] === 'prepare') {
-      await this.#prepare(outgoing, commit[1]);
+      try {
+        await this.#prepare(outgoing, commit[1]);
+      } catch (error) {
+        outgoing.reject(error);
+        return false;
+      }
       commit = await this.#commit(outgoing, commit[1]);
     }
     if (commit[1] === 'first' || commit[1] === 'request') {
@@ -69,7 +79,7 @@ export class Sending {
       const { me, them } = outgoing.pair;
       bus.push([them], 'chat:request', { with: me, requests: await lists.count(them, 'requests') });
     }
-    this.#settle(outgoing, commit);
+    return this.#settle(outgoing, commit);
   }
 
   #commit({ pair, draft, draftJson, mediaId }: Outgoing, prepared?: Standing): Promise<Commit> {
@@ -92,8 +102,8 @@ export class Sending {
     }
     const unaccepted = standing === 'declined' ? undefined : 'requests';
     await Promise.all([
-      lists.hint(pair, 'chats', draft.at),
-      lists.hint(pair.reversed, ['first', 'request', 'declined'].includes(standing) ? unaccepted : 'chats', draft.at),
+      lists.file(pair, 'chats', draft.at),
+      lists.file(pair.reversed, ['first', 'request', 'declined'].includes(standing) ? unaccepted : 'chats', draft.at),
     ]);
   }
 
@@ -111,10 +121,8 @@ export class Sending {
     // A repeat is announced again, since the first attempt may have died between storing and announcing.
     bus.push(standing === 'declined' ? [pair.me] : [pair.me, pair.them], 'chat:message', new Encoded(json));
     if (typeof stored === 'number') {
-      notifier.confirm(pair.me, pair.them);
-      if (standing !== 'muted' && standing !== 'declined') {
-        notifier.expect(caller, draft, stored, standing === 'first' || standing === 'request');
-      }
+      if (standing === 'muted' || standing === 'declined') notifier.confirm(pair);
+      else notifier.expect(pair, caller.card.name, draft, stored, standing === 'first' || standing === 'request');
     }
     resolve(new Encoded(`{"message":${json}}`));
     return true;

@@ -88,6 +88,14 @@ describe.each(REDIS_KINDS)('on a %s', (redis) => {
     expect((await send(ann, bo)).message.seq).toBe(5);
   });
 
+  test('a burst to someone who cannot be written to costs one attempt or two for each message', async () => {
+    await bo.must('chat:pause', { paused: true });
+    await system.store.client.config('RESETSTAT');
+    const replies = await Promise.all(range(1, 100).map(() => send(ann, bo)));
+    expect(replies.filter(({ error }) => error.reason === 'requests_paused')).toHaveLength(100);
+    expect(Number(/hmget:calls=(\d+)/.exec(await system.store.client.info('commandstats'))[1])).toBeLessThan(400);
+  });
+
   test('no photo comes before consent', async () => {
     expect(await reasonOf(send(ann, bo, '', { mediaId: 'photo' }))).toBe('awaiting_consent');
   });

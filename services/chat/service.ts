@@ -1,4 +1,5 @@
 import { KeyedQueue } from '../../runtime/keyed-queue.ts';
+import { RateLimiter } from '../../runtime/rate-limiter.ts';
 import type { RoleContext } from '../../runtime/role.ts';
 import { serveConsent } from './consent.ts';
 import { Conversations } from './conversations.ts';
@@ -9,7 +10,7 @@ import { Sending } from './sending.ts';
 import { serveSignals } from './signals.ts';
 import { serveUserData } from './user-data.ts';
 
-export async function setUpChat({ bus, connect, every, onStop }: RoleContext): Promise<void> {
+export async function setUpChat({ bus, settings, connect, every, onStop }: RoleContext): Promise<void> {
   const store = await connect('store');
   const notifier = new Notifier(bus);
   const parts = {
@@ -22,7 +23,7 @@ export async function setUpChat({ bus, connect, every, onStop }: RoleContext): P
   const sending = new Sending(parts);
 
   bus.serve('chat:send', (input, { caller }) => sending.send(input, caller));
-  serveReading(parts);
+  serveReading(parts, new RateLimiter(settings, store));
   serveSignals(parts);
   serveConsent(parts);
   serveUserData(parts);

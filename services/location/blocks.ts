@@ -6,34 +6,38 @@ export const FORGET_BLOCKS_MS = 5 * 60_000;
 export class Blocks {
   readonly #bus: Bus;
   #known = new Map<string, boolean>();
-  #older = new Map<string, boolean>();
+  #doubted = new Map<string, boolean>();
 
   constructor(bus: Bus) {
     this.#bus = bus;
   }
 
-  /** True as well where it cannot be told just now, since a lane of one's own shows nobody until it can. */
+  /**
+   * Where the chat service cannot say, nobody can make a block either, so an answer that is in doubt still serves.
+   * Without one it is true, since a lane of one's own shows nobody until the blocks are known.
+   */
   async has(user: string): Promise<boolean> {
     const known = this.#known;
-    const answer = known.get(user) ?? this.#older.get(user) ?? (await this.#ask(user));
+    const answer = known.get(user) ?? (await this.#ask(user));
     if (answer !== undefined) known.set(user, answer);
-    return answer ?? true;
+    return answer ?? this.#doubted.get(user) ?? true;
   }
 
   forget(user: string): void {
     this.#known.delete(user);
-    this.#older.delete(user);
+    this.#doubted.delete(user);
   }
 
-  /** Forgets those who have not been asked about since the last call. */
+  /** Each user is asked about again. */
+  doubt(): void {
+    for (const [user, answer] of this.#known) this.#doubted.set(user, answer);
+    this.#known = new Map();
+  }
+
+  /** Forgets those who have not come up since the last call. */
   age(): void {
-    this.#older = this.#known;
-    this.#known = new Map();
-  }
-
-  forgetAll(): void {
-    this.#known = new Map();
-    this.#older = new Map();
+    this.#doubted = new Map();
+    this.doubt();
   }
 
   #ask(user: string): Promise<boolean | undefined> {

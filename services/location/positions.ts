@@ -92,8 +92,9 @@ export class Positions {
     return { revision, cell };
   }
 
-  async locate(space: string, user: string): Promise<Standing | undefined> {
-    const found = await locate(this.#live, keysOf(space), [user]);
+  /** With `touch`, the person counts as active just now. */
+  async locate(space: string, user: string, { touch }: { touch: boolean }): Promise<Standing | undefined> {
+    const found = await locate(this.#live, keysOf(space), [user, Number(touch)]);
     return found ? { revision: found[0], cell: found[1], sharing: found[2] } : undefined;
   }
 

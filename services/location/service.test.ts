@@ -53,7 +53,12 @@ describe.each(REDIS_KINDS)('on a %s', (redis) => {
     await ann.must('nearby:watch', { radius: 10_000 });
     await waitFor(() => ann.sees(bo) === far);
     bo.close();
-    await waitFor(() => !ann.sees(bo), 10_000);
+    // Not even someone who keeps changing a block holds him on the map.
+    const pest = await system.enter();
+    await waitFor(async () => {
+      for (const name of ['user:block', 'user:unblock']) await pest.must(name, { id: bo.id });
+      return !ann.sees(bo);
+    }, 10_000);
   });
 
   test('who sees is seen', async () => {
@@ -175,4 +180,24 @@ describe.each(REDIS_KINDS)('on a %s', (redis) => {
       await waitFor(allRight, 10_000);
     }
   });
+});
+
+test('lists stay live while chat is down, and a private one that had to wait for it stays live too', async () => {
+  const services = { session: setUpSession, location: setUpLocation, chat: setUpChat };
+  const system = await startSystem({ services, gateways: 1 });
+  const stopChat = () => Promise.all(system.instances.chat.map((instance) => instance.stop()));
+  const [ann, bo, blocked] = await Promise.all([system.enter(), system.enter(), system.enter()]);
+  await ann.must('user:block', { id: blocked.id });
+  await stopChat();
+  await ann.appear('ezjmgt');
+  await Promise.all([bo, blocked].map((person) => person.must('location:set', { cell: 'ezjmgt' })));
+  await system.add('chat');
+  await waitFor(() => ann.sees(bo) === 'ezjmgt');
+  await bo.appear('ezjmgt');
+
+  await stopChat();
+  await bo.must('location:set', { cell: 'ezjmgv' });
+  await waitFor(() => ann.sees(bo) === 'ezjmgv' && bo.received('nearby:update').some(({ cell }) => cell === 'ezjmgv'));
+  expect(ann.sees(blocked)).toBeUndefined();
+  await system.stop();
 });

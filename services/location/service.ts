@@ -90,7 +90,7 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
 
   bus.serve('nearby:watch', (_, { caller: { space, user } }) =>
     inTurn.run(user, async () => {
-      const standing = await positions.locate(space, user);
+      const standing = await positions.locate(space, user, { touch: true });
       if (standing) return aimAt(space, user, standing);
       throw (await choices.read(user)).hidden ? locationRefusals.hidden() : locationRefusals.no_cell();
     }),
@@ -113,7 +113,7 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
   async function reviewLane(space: string, user: string): Promise<void> {
     blocks.forget(user);
     if (!bus.owns(user)) return;
-    const standing = await positions.locate(space, user);
+    const standing = await positions.locate(space, user, { touch: false });
     if (standing) aimWatches(user, await aimAt(space, user, standing));
   }
 
@@ -131,7 +131,7 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
   bus.on('members', () => views.handOver());
   bus.on('break', () => {
     views.distrust();
-    blocks.forgetAll();
+    blocks.doubt();
   });
   every(FORGET_BLOCKS_MS, () => blocks.age());
   every(SLICE_MS, () => views.advance());

@@ -95,7 +95,7 @@ export class View {
         into.splice(0, into.length, ...kept.slice(0, VIEW_SIZE));
         return reach;
       }
-      size += VIEW_SIZE - kept.length;
+      size *= 2;
     }
   }
 

@@ -1,4 +1,5 @@
 import type { Notice } from '../../protocol/catalog.ts';
+import { commonRefusals } from '../../protocol/errors.ts';
 import { FEED_CLOSED, joinSnapshot } from '../../protocol/feed.ts';
 import type { Bus } from '../../runtime/bus/bus.ts';
 import { Encoded } from '../../runtime/bus/handlers.ts';
@@ -13,6 +14,7 @@ const SLICES = 4;
 export const SLICE_MS = 1100 / SLICES;
 /** A view where nothing happens still publishes this often, which is how it learns that nobody watches. */
 const SILENT_TURNS = 20;
+const TURNS_BETWEEN_REVIEWS = 5 * SLICES;
 
 interface Served {
   readonly topic: string;
@@ -47,8 +49,10 @@ export class Views {
 
   async open(topic: string): Promise<Encoded> {
     for (;;) {
+      // The switch may not have heard yet that the view has moved. Served here, it would never be handed over.
+      if (!this.#bus.owns(topic)) throw commonRefusals.service_down();
       const served = this.#served.get(topic) ?? this.#start(topic);
-      const loading = served.hasBlocks === true && served.view.presentable ? undefined : this.#refresh(served);
+      const loading = served.openedAtVersion > 0 && served.view.presentable ? undefined : this.#refresh(served);
       if (!loading) {
         served.openedAtVersion = served.version;
         return new Encoded(joinSnapshot(served.version, served.view.snapshot()));
@@ -67,10 +71,10 @@ export class Views {
       if (++served.silentTurns > SILENT_TURNS) this.#publish(served, '');
       this.#catchUp(served);
     }
-    for (const [space, atlas] of this.#atlases) {
-      atlas.tidy();
-      if (atlas.empty) this.#atlases.delete(space);
-    }
+    for (const atlas of this.#atlases.values()) atlas.tidy();
+    if (this.#turn % TURNS_BETWEEN_REVIEWS !== 0) return;
+    const used = new Set(Array.from(this.#served.values(), ({ atlas }) => atlas));
+    for (const [space, atlas] of this.#atlases) if (atlas.empty && !used.has(atlas)) this.#atlases.delete(space);
   }
 
   /** Gives up a view whose difference found no audience, unless someone has opened it since. */
@@ -154,11 +158,14 @@ export class Views {
 
   /** Publishes what has changed, or gives the loads that must finish first. */
   #refresh(served: Served): Promise<unknown> | undefined {
-    if (served.hasBlocks !== true) return served.hasBlocks || this.#readBlocks(served);
+    const reading = served.hasBlocks === true ? undefined : served.hasBlocks || this.#readBlocks(served);
+    // A list that is being shown goes on with the blocks that it has, or it would freeze while chat is down.
+    if (reading && served.openedAtVersion === 0) return reading;
     const outcome = served.view.refresh();
-    if (typeof outcome !== 'string') return Promise.all(outcome.map((region) => served.atlas.load(region)));
+    if (typeof outcome !== 'string')
+      return Promise.all([reading, ...outcome.map((region) => served.atlas.load(region))]);
     if (outcome !== '' && served.openedAtVersion > 0) this.#publish(served, outcome);
-    return undefined;
+    return reading;
   }
 
   #publish(served: Served, json: string): void {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Readable } from 'node:stream';
+import { PassThrough, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import sharp from 'sharp';
 import { REDIS_KINDS } from '../../e2e/testing/redis-server.ts';
@@ -10,7 +10,7 @@ import { STORED_BYTES_PER_USER, UNUSED_PHOTO_LIFETIME_MS } from '../../protocol/
 import { createLog } from '../../runtime/log.ts';
 import { connectRedis } from '../../runtime/redis.ts';
 import { writeSealed } from '../../runtime/sealed.ts';
-import { openStorage, storageFolders } from '../../runtime/storage.ts';
+import { INCOMING, openStorage, storageFolders } from '../../runtime/storage.ts';
 import { credentialOf } from '../../runtime/token.ts';
 import { setUpSession } from '../session/service.ts';
 import { Photos } from './photos.ts';
@@ -46,6 +46,20 @@ describe.each(REDIS_KINDS)('on %s Redis', (redis) => {
     };
   }
   const noSuchImage = { body: { reason: 'no_such_image' } };
+
+  test('an upload that ends after its account has been deleted is not kept', async () => {
+    const ann = await enter();
+    const body = new PassThrough();
+    const headers = { authorization: `Bearer ${ann.token}` };
+    const upload = fetch(`${ann.url}/api/media`, { method: 'POST', headers, body, duplex: 'half' });
+    body.write(picture.subarray(0, 10));
+    await waitFor(
+      async () => (await storage.list(INCOMING)).length > 0 || filesIn(root).some((file) => file.includes(INCOMING)),
+    );
+    await ann.http('DELETE', '/api/me');
+    body.end(picture.subarray(10));
+    expect([(await upload).status, ann.files()]).toEqual([401, []]);
+  });
 
   test('an image is seen by those it was shown to, and goes with its last grant', async () => {
     const [ada, ben, cy] = [await enter(), await enter(), await enter()];

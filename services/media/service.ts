@@ -1,3 +1,4 @@
+import { commonRefusals } from '../../protocol/errors.ts';
 import { PHOTO_WAIT_MS, PHOTO_WORK_MS, STORED_BYTES_PER_USER } from '../../protocol/limits.ts';
 import { isLimited } from '../../runtime/rate-limiter.ts';
 import type { RoleContext } from '../../runtime/role.ts';
@@ -22,6 +23,9 @@ export async function setUpMedia({ bus, log, settings, connect, every, onStart, 
 
   bus.serve('media:upload', async (upload, { caller }) => {
     const photo = await photoLane.run(caller.user, () => workers.run('photo', upload, PHOTO_WORK_MS));
+    // An upload can outlast the erasure of its account, whose last round only waits for ordinary requests.
+    const { alive } = await bus.request('session:alive', { user: caller.user, tokenHash: caller.session });
+    if (!alive) throw commonRefusals.no_session();
     return photos.add(caller.user, photo, isLimited(settings, caller) ? STORED_BYTES_PER_USER : 0);
   });
 

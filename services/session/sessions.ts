@@ -3,6 +3,7 @@ import { SESSION_LIFETIME_MS } from '../../protocol/limits.ts';
 import type { Stamp } from '../../protocol/stamp.ts';
 import { SESSIONS_TOPIC, type SignedInDevice } from '../../protocol/subjects/session.ts';
 import type { Bus } from '../../runtime/bus/bus.ts';
+import { busyScript } from '../../runtime/busy-script.ts';
 import { script, type RedisClient } from '../../runtime/redis.ts';
 import { hashToken, newToken, type Credential } from '../../runtime/token.ts';
 import checkSessionLua from './check-session.lua';
@@ -21,7 +22,7 @@ export type Identity = Omit<Stamp, 'session'>;
 /** What has been checked: a password, or a session that vouches for the new one. Each is given as its hash. */
 export type Proof = [kind: 'password' | 'session', hash: string];
 
-const checkSession = script<string | null>(checkSessionLua);
+const checkSession = busyScript<string | null>(checkSessionLua);
 const openSession = script<0 | 1>(openSessionLua);
 const endSessions = script<0 | 1>(endSessionsLua);
 
