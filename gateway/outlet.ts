@@ -10,11 +10,11 @@ export interface Outlet {
   write(packet: Packet): void;
 }
 
-const corked: Writable[] = [];
+const holding: FrameOutlet[] = [];
 
-function uncorkAll(): void {
-  for (const stream of corked) stream.uncork();
-  corked.length = 0;
+function flushAll(): void {
+  for (const outlet of holding) outlet.flush();
+  holding.length = 0;
 }
 
 /**
@@ -23,20 +23,23 @@ function uncorkAll(): void {
  */
 class FrameOutlet implements Outlet {
   readonly #stream: Writable;
+  #held: Buffer[] | undefined;
 
   constructor(stream: Writable) {
     this.#stream = stream;
   }
 
-  write(packet: Packet): void {
-    const stream = this.#stream;
-    if (stream.writableLength > MAX_BACKLOG_BYTES) stream.destroy();
-    if (!stream.writable) return;
-    if (stream.writableCorked === 0) {
-      stream.cork();
-      if (corked.push(stream) === 1) process.nextTick(uncorkAll);
-    }
-    stream.write(packet.frame);
+  write({ frame }: Packet): void {
+    if (this.#held) return void this.#held.push(frame);
+    this.#held = [frame];
+    if (holding.push(this) === 1) process.nextTick(flushAll);
+  }
+
+  flush(): void {
+    const frames = this.#held!;
+    this.#held = undefined;
+    if (this.#stream.writableLength > MAX_BACKLOG_BYTES) this.#stream.destroy();
+    if (this.#stream.writable) this.#stream.write(frames.length === 1 ? frames[0] : Buffer.concat(frames));
   }
 }
 

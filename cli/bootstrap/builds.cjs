@@ -48,11 +48,17 @@ function removeUnused() {
   }
 }
 
-async function ensurePart(part) {
+/** Holds on to the folder of a part's current build, made or not. */
+function lease(part) {
   const fingerprint = createHash('sha256').update(INPUTS[part].flatMap(describe).join('\n')).digest('hex');
   const folder = path.join(DIST, `${part}-${fingerprint.slice(0, 12)}`);
   const draft = `${folder}.${process.pid}`;
   fs.writeFileSync(`${draft}.lease`, '');
+  return { folder, draft };
+}
+
+async function ensurePart(part) {
+  const { folder, draft } = lease(part);
   if (fs.existsSync(folder)) return folder;
 
   console.error(`Building the ${part}…`);
@@ -73,6 +79,7 @@ exports.ensureBuild = async function ensureBuild() {
   fs.mkdirSync(DIST, { recursive: true });
   const parts = [ensurePart('server'), ensurePart('client')];
   await Promise.allSettled(parts);
+  lease('loadtest');
   removeUnused();
   const [serverDir, clientDir] = await Promise.all(parts);
   return { serverDir, clientDir };

@@ -21,8 +21,15 @@ export interface StackOptions {
 /** Intake stops first, so that each tier can finish its work through those after it. */
 const STOP_TIER = { edge: 0, service: 1, switch: 2, redis: 3 };
 
-/** With a process for each role the cores are shared already, and the collector's helper threads only add work. */
-const NODE_FLAGS = ['--single-threaded-gc'];
+/**
+ * With a process for each role the cores are shared already, and the collector's helper threads only add work. A small
+ * young generation keeps its pauses short. A gateway's heap is nearly all connections, and left alone V8 would keep as
+ * much again in garbage; its young generation must fit in the room to grow, or every collection becomes a full one.
+ */
+function nodeFlags(role: string): string[] {
+  const own = role === 'gateway' ? ['--heap-growing-percent=40'] : [];
+  return ['--single-threaded-gc', `--max-semi-space-size=${role === 'session' || role === 'gateway' ? 4 : 8}`, ...own];
+}
 
 export function builtRoles({ serverDir }: Build): string[] {
   const files = fs.readdirSync(path.join(serverDir, 'roles'));
@@ -62,7 +69,7 @@ function roleSpecs(role: string, count: number, { build, run, dataDir, secret }:
   const spec = (stopTier: number, own: NodeJS.ProcessEnv = {}): ProcessSpec => ({
     role,
     command: process.execPath,
-    args: [...NODE_FLAGS, path.join(build.serverDir, 'roles', `${role}.js`)],
+    args: [...nodeFlags(role), path.join(build.serverDir, 'roles', `${role}.js`)],
     env: {
       ...process.env,
       NODE_ENV: 'production',

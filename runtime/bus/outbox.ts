@@ -1,11 +1,13 @@
 import type { Clock } from './clock.ts';
 
-/** A frame leaves once it is this long, so that its receiver can start on it while the next is made. */
+/** A frame leaves once it is this full, so that its receiver can start on it while the next is made. */
 const FRAME_FULL_LENGTH = 96 * 1024;
+const FRAME_FULL_LINES = 128;
 
 export interface Batch {
   /** Each line, after a line break. */
   body: string;
+  lines: number;
   /** When its oldest line entered the bus. */
   bornAtMs: number;
 }
@@ -31,7 +33,7 @@ export class Outbox {
   add(receiver: string, line: string, waitMs: number, bornAtMs?: number): void {
     let batch = this.#batches.get(receiver);
     if (!batch) {
-      batch = { body: '', bornAtMs: bornAtMs ?? this.#clock.nowMs() };
+      batch = { body: '', lines: 0, bornAtMs: bornAtMs ?? this.#clock.nowMs() };
       this.#batches.set(receiver, batch);
     } else if (receiver !== this.#lastReceiver) {
       // Batches leave in the order of their last lines: a subscription, told to every switch worker, is then in
@@ -43,7 +45,7 @@ export class Outbox {
     batch.body += `\n${line}`;
     if (bornAtMs !== undefined && bornAtMs < batch.bornAtMs) batch.bornAtMs = bornAtMs;
 
-    if (batch.body.length >= FRAME_FULL_LENGTH) this.flush();
+    if (++batch.lines >= FRAME_FULL_LINES || batch.body.length >= FRAME_FULL_LENGTH) this.flush();
     else if (waitMs === 0) this.#immediate ??= setImmediate(this.flush);
     else this.#flushWithin(waitMs);
   }

@@ -102,7 +102,7 @@ export class Port {
     return link;
   }
 
-  async #post(receiver: string, { body, bornAtMs }: Batch): Promise<void> {
+  async #post(receiver: string, { body, bornAtMs }: Omit<Batch, 'lines'>): Promise<void> {
     const link = this.#linkTo(receiver);
     if (body !== '') link.idleBeats = 0;
     const frame = `${this.id}\t${++link.sent}\t${Math.floor(bornAtMs)}${body}`;

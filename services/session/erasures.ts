@@ -43,9 +43,12 @@ export class Erasures {
   }
 
   async runDue(): Promise<void> {
-    if (!this.#bus.owns(QUEUE_KEY)) return;
-    const jobs = await this.#store.zrangebyscore(QUEUE_KEY, 0, this.#bus.clock.nowMs(), 'LIMIT', 0, JOBS_AT_ONCE);
-    await Promise.all(jobs.map((job) => this.#run(job)));
+    // The latest first, so that someone who deletes their account does not wait behind a load test's thousands.
+    for (let more = true; more && this.#bus.owns(QUEUE_KEY);) {
+      const jobs = await this.#store.zrevrangebyscore(QUEUE_KEY, this.#bus.clock.nowMs(), 0, 'LIMIT', 0, JOBS_AT_ONCE);
+      await Promise.all(jobs.map((job) => this.#run(job)));
+      more = jobs.length === JOBS_AT_ONCE;
+    }
   }
 
   async #run(job: string): Promise<void> {

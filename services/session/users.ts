@@ -1,6 +1,7 @@
 import { commonRefusals } from '../../protocol/errors.ts';
 import { OPEN_SPACE, type Card, type Stamp } from '../../protocol/stamp.ts';
 import type { Profile, User } from '../../protocol/subjects/profile.ts';
+import { busyScript } from '../../runtime/busy-script.ts';
 import { script, type RedisClient } from '../../runtime/redis.ts';
 import type { Credential } from '../../runtime/token.ts';
 import createUserLua from './create-user.lua';
@@ -11,7 +12,7 @@ import updateProfileLua from './update-profile.lua';
 /** The part of a profile that is not on the card. */
 type About = Partial<Pick<Profile, 'work' | 'bio' | 'interests'>>;
 
-const createUser = script<string>(createUserLua);
+const createUser = busyScript<string>(createUserLua);
 const updateProfile = script<0 | 1>(updateProfileLua);
 
 export function newIdentityJson(user: string, card: Card, space = OPEN_SPACE): string {

@@ -37,8 +37,8 @@ export const proximity: System = {
     await context.startProcess({
       name: SWITCH_ROLE,
       command: process.execPath,
-      // The launcher starts the role with this flag too.
-      args: ['--single-threaded-gc', path.join(context.serverDir, 'roles', `${SWITCH_ROLE}.js`)],
+      // The launcher starts the role with these flags too.
+      args: ['--single-threaded-gc', '--max-semi-space-size=8', path.join(context.serverDir, 'roles', `${SWITCH_ROLE}.js`)],
       env: {
         PROXIMITY_SWITCH_WORKERS: String(switchWorkers),
         PROXIMITY_LIVE_REDIS: server,
