@@ -1,5 +1,5 @@
 import { pushSpecs } from '../protocol/catalog.ts';
-import { FEED_CLOSED, feedTopic, splitSnapshot, type Aim } from '../protocol/feed.ts';
+import { FEED_CLOSED, feedTopic, splitSnapshot, type Aim, type FeedState } from '../protocol/feed.ts';
 import type { PushSpec } from '../protocol/spec.ts';
 import type { Bus } from '../runtime/bus/bus.ts';
 import type { Connection, Retained } from './connection.ts';
@@ -22,6 +22,8 @@ export interface Follower {
   topic: Topic | undefined;
   /** What the client holds. Undefined while it waits for a snapshot. */
   version: number | undefined;
+  /** What it held before this topic, for as long as a snapshot that builds on that would do. */
+  from?: FeedState | undefined;
 }
 
 interface Topic {
@@ -68,7 +70,7 @@ export class Feeds {
   /** Like `aim`, but a snapshot follows even if the topic stays the same. */
   restart(follower: Follower, aim: Aim): void {
     if (!this.#holds(follower)) return;
-    follower.version = undefined;
+    follower.version = follower.from = undefined;
     this.aim(follower.connection, follower.push, aim);
     if (follower.topic) this.#open(follower.topic);
   }
@@ -80,6 +82,7 @@ export class Feeds {
     if (anchor === undefined) return this.end(follower);
     const name = feedTopic(anchor, follower.variant);
     if (name === follower.topic?.name) return;
+    const { topic: left, version } = follower;
     this.#leave(follower);
     let topic = this.#topics.get(name);
     if (!topic) {
@@ -89,7 +92,9 @@ export class Feeds {
     }
     topic.followers.add(follower);
     follower.topic = topic;
-    this.#open(topic);
+    const alone = left && version !== undefined && topic.followers.size === 1;
+    follower.from = alone ? { topic: left.name, version } : undefined;
+    this.#open(topic, follower.from);
   }
 
   end(follower: Follower): void {
@@ -152,12 +157,12 @@ export class Feeds {
     this.#bus.unsubscribe(topic.name);
   }
 
-  /** One snapshot serves everyone who is waiting when it arrives. */
-  #open(topic: Topic): void {
+  /** One whole snapshot serves everyone who is waiting when it arrives. */
+  #open(topic: Topic, from?: FeedState): void {
     if (topic.opening || topic.followers.size === 0) return;
     const opening = (topic.opening = {});
     const { open, waitMs } = feedOf(topic.push);
-    this.#bus.forward(open, { topic: topic.name }, { waitMs: this.#traffic.waitMs(waitMs) }, (ok, json) => {
+    this.#bus.forward(open, { topic: topic.name, from }, { waitMs: this.#traffic.waitMs(waitMs) }, (ok, json) => {
       if (topic.opening !== opening) return;
       const snapshot = ok ? splitSnapshot(json) : undefined;
       if (!snapshot || snapshot.version < topic.latest) {
@@ -166,11 +171,16 @@ export class Feeds {
       }
       topic.opening = undefined;
       const packet = pushPacket(topic.push, snapshot.pushJson);
+      let passedOver = false;
       for (const follower of topic.followers) {
         if (follower.version !== undefined) continue;
-        follower.version = snapshot.version;
-        follower.connection.write(packet);
+        if (snapshot.relative && follower.from !== from) passedOver = true;
+        else {
+          follower.version = snapshot.version;
+          follower.connection.write(packet);
+        }
       }
+      if (passedOver) this.#open(topic);
     });
   }
 

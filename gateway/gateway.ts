@@ -55,7 +55,15 @@ export async function setUpGateway(context: RoleContext, address: GatewayAddress
     { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: 0 },
     createHttpApp({ bus, traffic, log, limiter, uploads, credentials, loadTestToken, storage: openStorage(settings) }),
   );
-  const io = createSocketServer(server, address.id, { bus, limiter, credentials, connections, feeds, requests, traffic });
+  const io = createSocketServer(server, address.id, {
+    bus,
+    limiter,
+    credentials,
+    connections,
+    feeds,
+    requests,
+    traffic,
+  });
 
   context.onStart(async () => {
     server.listen({ ...address.listen, backlog: BACKLOG });

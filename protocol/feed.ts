@@ -4,20 +4,33 @@ import * as z from 'zod';
 export const aim = z.object({ anchor: z.string().optional(), order: z.number() });
 export type Aim = z.infer<typeof aim>;
 
-/** A feed's whole state as one push. The difference numbered `version + 1` applies to it. */
-export const snapshot = z.object({ version: z.number(), push: z.unknown() });
+/** One version of one topic. */
+export const feedState = z.object({ topic: z.string(), version: z.number() });
+export type FeedState = z.infer<typeof feedState>;
 
-/** A snapshot's JSON, made and taken apart without parsing the push. */
-export function joinSnapshot(version: number, pushJson: string): string {
-  return `{"version":${version},"push":${pushJson}}`;
+/** Asks for a snapshot. `from` is what its one receiver holds now, so that a shorter push may do. */
+export const opening = z.object({ topic: z.string(), from: feedState.optional() });
+
+/**
+ * The push that brings a follower to `version`, which the difference numbered `version + 1` applies to. It is the whole
+ * state, or with `relative` only what differs from `from`.
+ */
+export const snapshot = z.object({ version: z.number(), relative: z.boolean(), push: z.unknown() });
+
+export interface Snapshot {
+  version: number;
+  relative: boolean;
+  pushJson: string;
 }
 
-export function splitSnapshot(json: string): { version: number; pushJson: string } {
-  const comma = json.indexOf(',');
-  return {
-    version: Number(json.slice('{"version":'.length, comma)),
-    pushJson: json.slice(comma + ',"push":'.length, -1),
-  };
+/** A snapshot's JSON is made and taken apart without parsing the push. */
+export function joinSnapshot({ version, relative, pushJson }: Snapshot): string {
+  return `{"version":${version},"relative":${relative},"push":${pushJson}}`;
+}
+
+export function splitSnapshot(json: string): Snapshot {
+  const [head, version, relative] = /^\{"version":(\d+),"relative":(\w+),"push":/.exec(json)!;
+  return { version: Number(version), relative: relative === 'true', pushJson: json.slice(head.length, -1) };
 }
 
 /** A difference with this number says that its sender has given the topic up, so followers must open it again. */

@@ -80,7 +80,7 @@ export interface PushSpec<Body extends z.ZodType = z.ZodType> {
   body: Body;
   /**
    * Set where the push carries a feed: a snapshot, then numbered differences. `open` names the event that answers
-   * `{topic}` with a snapshot, which may wait `waitMs` for company, and `end` is pushed when the feed stops.
+   * an opening with a snapshot, which may wait `waitMs` for company, and `end` is pushed when the feed stops.
    */
   feed?: { open: string; waitMs: number; end: z.input<Body> };
 }

@@ -94,7 +94,7 @@ export class Nearby extends Store<NearbyState> {
     if (reset) this.neighbours.clear();
     for (const id of remove) this.neighbours.delete(id);
     for (const neighbour of upsert) this.neighbours.set(neighbour.id, neighbour);
-    const centre = reset ? cell : this.state.centre;
+    const centre = reset ? cell : (cell ?? this.state.centre);
     if (!centre) {
       this.watchedRadius = undefined;
       this.set({ people: undefined, centre });
@@ -102,7 +102,7 @@ export class Nearby extends Store<NearbyState> {
       return;
     }
     if (this.presence.state.hidden) return;
-    if (reset) this.presence.standIn(centre);
+    if (reset || cell) this.presence.standIn(centre);
     const people = this.peopleAround(centre);
     this.set({ people, centre });
     this.fitRadius(people[0]);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { refusals } from '../errors.ts';
-import { aim, snapshot } from '../feed.ts';
+import { aim, opening, snapshot } from '../feed.ts';
 import { cell, nothing } from '../fields.ts';
 import { RADII_METERS } from '../limits.ts';
 import { event, type NoticeSpec, type PushSpec, type Quota } from '../spec.ts';
@@ -46,7 +46,7 @@ export const locationEvents = {
     summary: 'Gives the whole of a view, and keeps it fresh for as long as its topic has an audience.',
     role: 'location',
     anonymous: true,
-    input: z.object({ topic: z.string() }),
+    input: opening,
     reply: snapshot,
     key: (input) => input.topic,
   }),
@@ -54,7 +54,7 @@ export const locationEvents = {
 
 export const locationPushes = {
   'nearby:update': {
-    summary: 'Empty the list on `reset`, delete `remove`, then put in `upsert`. `cell` is the centre of a new list.',
+    summary: 'Empty the list on `reset`, delete `remove`, then put in `upsert`. `cell` is the new centre.',
     body: z.object({
       reset: z.literal(true).optional(),
       cell: z.string().optional(),

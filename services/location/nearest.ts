@@ -60,14 +60,15 @@ class Shortlist {
     return this.#found[this.#order[at]!]!;
   }
 
-  #visit({ children, balls }: Area, centre: Vector): void {
+  #visit({ cell, children, balls }: Area, centre: Vector): void {
+    const goesDeeper = cell.length + 1 < FINEST;
     const { x, y, z } = centre;
     for (let index = 0, at = 0; at < balls.length; index++, at += 4) {
       const squared = (balls[at]! - x) ** 2 + (balls[at + 1]! - y) ** 2 + (balls[at + 2]! - z) ** 2;
       if (squared > (this.#reach + balls[at + 3]!) ** 2) continue;
       const child = children[index]!;
       if (child.entries.length > 0 && squared <= this.#reach ** 2) this.#insert(child, Math.round(squared));
-      if (child.cell.length < FINEST) this.#visit(child, centre);
+      if (goesDeeper) this.#visit(child, centre);
     }
   }
 

@@ -61,6 +61,24 @@ describe.each(REDIS_KINDS)('on a %s', (redis) => {
     }, 10_000);
   });
 
+  test('someone who moves is sent only what differs, on each of their devices', async () => {
+    const [ann, bo] = await pair();
+    const phone = await ann.connectAgain();
+    await phone.must('nearby:watch', { radius: 10_000 });
+    await waitFor(() => phone.sees(bo) === next);
+    const others = await Promise.all([1, 2, 3].map(() => system.enter()));
+    await Promise.all(others.map((other) => other.must('location:set', { cell: here })));
+    const cells = new Map([[bo.id, next], ...others.map(({ id }) => [id, here])]);
+    // Only a step between two views of one instance can be sent as a difference.
+    await waitFor(async () => {
+      const cell = geohash.neighbor(here, [0, 1]) + '0123456789bcdefg'[ann.pushes.length % 16];
+      cells.set(ann.id, (await ann.must('location:set', { cell })).cell);
+      await waitFor(() => [ann, phone].forEach((device) => expectNearest(device.nearby, cells, cell, 2000)));
+      return ann.received('nearby:update').some((update) => update.cell && !update.reset);
+    });
+    phone.close();
+  });
+
   test('who sees is seen', async () => {
     const ann = await system.enter();
     const refusal = async () => (await ann.call('nearby:watch', { radius: 500 })).error;

@@ -125,7 +125,7 @@ export async function setUpLocation({ bus, log, connect, every }: RoleContext): 
       inTurn.run(user, () => reviewLane(space, user)).catch((err: unknown) => log.debug({ err }));
   });
 
-  bus.serve('nearby:open', ({ topic }) => views.open(topic));
+  bus.serve('nearby:open', ({ topic, from }) => views.open(topic, from));
   bus.hear('location:changed', (change) => views.apply(change));
   bus.on('unheard', (topic, version) => views.abandon(topic, version));
   bus.on('members', () => views.handOver());

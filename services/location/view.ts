@@ -61,6 +61,13 @@ export class View {
     return `{"reset":true,"cell":"${this.#cell}","upsert":[${this.#entries.map((entry) => entry.json).join()}]}`;
   }
 
+  /** The JSON of the update for someone who moves here from another view. Undefined where a new list is shorter. */
+  stepFrom(left: View): string | undefined {
+    const json = difference(left.#entries, this.#entries);
+    if (json.length >= this.#entries.reduce((length, entry) => length + entry.json.length, 0)) return undefined;
+    return `{"cell":"${this.#cell}"${json === '' ? '}' : `,${json.slice(1)}`}`;
+  }
+
   /** Catches up, and gives the JSON of the difference ('' for none). Or else names the regions to load first. */
   refresh(): string | Region[] {
     if (this.#isCurrent()) return '';

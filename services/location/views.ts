@@ -1,6 +1,6 @@
 import type { Notice } from '../../protocol/catalog.ts';
 import { commonRefusals } from '../../protocol/errors.ts';
-import { FEED_CLOSED, joinSnapshot } from '../../protocol/feed.ts';
+import { FEED_CLOSED, joinSnapshot, type FeedState } from '../../protocol/feed.ts';
 import type { Bus } from '../../runtime/bus/bus.ts';
 import { Encoded } from '../../runtime/bus/handlers.ts';
 import type { Log } from '../../runtime/log.ts';
@@ -47,7 +47,7 @@ export class Views {
     this.#positions = positions;
   }
 
-  async open(topic: string): Promise<Encoded> {
+  async open(topic: string, from?: FeedState): Promise<Encoded> {
     for (;;) {
       // The switch may not have heard yet that the view has moved. Served here, it would never be handed over.
       if (!this.#bus.owns(topic)) throw commonRefusals.service_down();
@@ -55,7 +55,11 @@ export class Views {
       const loading = served.openedAtVersion > 0 && served.view.presentable ? undefined : this.#refresh(served);
       if (!loading) {
         served.openedAtVersion = served.version;
-        return new Encoded(joinSnapshot(served.version, served.view.snapshot()));
+        const left = from && this.#served.get(from.topic);
+        const step =
+          left && left.version === from.version && left.atlas === served.atlas && served.view.stepFrom(left.view);
+        const pushJson = step || served.view.snapshot();
+        return new Encoded(joinSnapshot({ version: served.version, relative: Boolean(step), pushJson }));
       }
       await loading;
     }

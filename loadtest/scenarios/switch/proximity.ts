@@ -38,7 +38,11 @@ export const proximity: System = {
       name: SWITCH_ROLE,
       command: process.execPath,
       // The launcher starts the role with these flags too.
-      args: ['--single-threaded-gc', '--max-semi-space-size=8', path.join(context.serverDir, 'roles', `${SWITCH_ROLE}.js`)],
+      args: [
+        '--single-threaded-gc',
+        '--max-semi-space-size=8',
+        path.join(context.serverDir, 'roles', `${SWITCH_ROLE}.js`),
+      ],
       env: {
         PROXIMITY_SWITCH_WORKERS: String(switchWorkers),
         PROXIMITY_LIVE_REDIS: server,
