@@ -12,7 +12,8 @@ interface Runs<Result> {
 
 /**
  * `script` for a hot path. The runs of one tick leave as one command, since a command costs several times what a short
- * script does. Each is still atomic, and fails alone. A Cluster cannot mix hash slots, so there they go one by one.
+ * script does. Each is still atomic, and fails alone. They keep their order among themselves, but not with other
+ * commands of that tick. A Cluster cannot mix hash slots, so there they go one by one.
  */
 export function busyScript<Result>(lua: string): Script<Result> {
   const alone = script<Result>(lua);

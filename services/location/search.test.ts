@@ -3,6 +3,7 @@ import geohash from 'ngeohash';
 import { expectNearest } from '../../e2e/testing/brute-force.ts';
 import { startRedis } from '../../e2e/testing/redis-server.ts';
 import { RADII_METERS } from '../../protocol/limits.ts';
+import { KeyedQueue } from '../../runtime/keyed-queue.ts';
 import { Atlas } from './atlas.ts';
 import { Positions } from './positions.ts';
 import { View } from './view.ts';
@@ -36,6 +37,7 @@ function world() {
   const positions = new Positions(redis.client);
   const atlas = new Atlas(space, { subscribe() {}, async flushed() {} }, positions);
   const cells = new Map();
+  const inTurn = new KeyedQueue();
   let issuedAt = 0;
   return {
     cells,
@@ -46,9 +48,9 @@ function world() {
       else cells.delete(user);
       const caller = { space, user, profileVersion: 1, card: { name: user } };
       const call = { caller, issuedAt: ++issuedAt, expiresAtMs: Date.now() + 60_000 };
-      const { revision, record } = await (cell
-        ? positions.place(cell, { version: 0, precision: 7 }, call)
-        : positions.remove(space, user, {}));
+      const { revision, record } = await inTurn.run(user, () =>
+        cell ? positions.place(cell, { version: 0, precision: 7 }, call) : positions.remove(space, user, {}),
+      );
       return () => atlas.apply(user, revision, record);
     },
     /** Gives a function that refreshes the view, and returns the list that its differences add up to. */
