@@ -52,7 +52,7 @@ export class Area {
 }
 
 export const PLACES = {
-  city: { spreadMeters: 2000, radius: 10_000 },
+  city: { spreadMeters: 2000, radius: 2000 },
   venue: { spreadMeters: 150, radius: 2000 },
   countryside: { spreadMeters: 50_000, radius: 10_000 },
 } as const;

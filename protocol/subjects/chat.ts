@@ -99,7 +99,7 @@ export const chatEvents = {
     reply: z.object({ message }),
     key: (input, caller) => conversationId(input.to, caller!.user),
     quota: { per: 'user', count: 600, seconds: 60, in: 'memory' },
-    socket: { waitMs: 13 },
+    socket: { waitMs: 11 },
   }),
   'chat:history': event({
     summary: 'Messages by rising `seq`: the first after `after`, the last before `before`, or else the latest.',
