@@ -19,8 +19,8 @@ export function addressOf(headers: IncomingHttpHeaders): string {
   return address.toByteArray().slice(0, 8).join('.');
 }
 
-export async function checkSession(bus: Bus, credential: Credential, waitMs = 0): Promise<Stamp> {
-  return (await bus.request('session:check', credential, { waitMs })).stamp;
+export async function checkSession(bus: Bus, credential: Credential): Promise<Stamp> {
+  return (await bus.request('session:check', credential)).stamp;
 }
 
 /** Finds the token in a request. */

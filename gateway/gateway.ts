@@ -53,17 +53,9 @@ export async function setUpGateway(context: RoleContext, address: GatewayAddress
   const server = createServer(
     // nginx ends an upload that stalls. One that is only slow may take as long as it needs.
     { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: 0 },
-    createHttpApp({ bus, traffic, log, limiter, uploads, credentials, loadTestToken, storage: openStorage(settings) }),
+    createHttpApp({ bus, log, limiter, uploads, credentials, loadTestToken, storage: openStorage(settings) }),
   );
-  const io = createSocketServer(server, address.id, {
-    bus,
-    limiter,
-    credentials,
-    connections,
-    feeds,
-    requests,
-    traffic,
-  });
+  const io = createSocketServer(server, address.id, { bus, limiter, credentials, connections, feeds, requests });
 
   context.onStart(async () => {
     server.listen({ ...address.listen, backlog: BACKLOG });

@@ -22,7 +22,6 @@ import { addressOf, checkSession, isFromOtherOrigin, type Credentials } from './
 import { sendStoredFile, type Uploads } from './files.ts';
 import type { LoadTestToken } from './load-test-token.ts';
 import { spendQuota } from './quotas.ts';
-import { ARRIVAL_WAIT_MS, type Traffic } from './traffic.ts';
 
 const PROBE_TIMEOUT_MS = 1000;
 /** The most that browsers allow. It is the session behind the cookie that runs out. */
@@ -36,7 +35,6 @@ interface Parts {
   loadTestToken: LoadTestToken;
   storage: Storage;
   uploads: Uploads;
-  traffic: Traffic;
 }
 
 /** One route for each event that `protocol/` offers over HTTP. */
@@ -75,9 +73,7 @@ async function answer(
   response: Response,
 ): Promise<void> {
   const { http } = spec;
-  parts.traffic.note(request.socket);
-  const waitMs = parts.traffic.waitMs(ARRIVAL_WAIT_MS);
-  const caller = spec.anonymous && !http.identify ? undefined : await identify(parts, request, waitMs);
+  const caller = spec.anonymous && !http.identify ? undefined : await identify(parts, request);
   if (!caller && !spec.anonymous) throw commonRefusals.no_session();
   const address = addressOf(request.headers);
   const operator = http.loadTest && { loadTest: await parts.loadTestToken.isIn(request.headers, address) };
@@ -98,7 +94,7 @@ async function answer(
     const given: unknown = request.method === 'GET' ? request.query : request.body;
     const input = parse(spec.input, { ...(given as object | undefined), ...request.params, ...network, ...operator });
     await spend();
-    reply = await parts.bus.request(name, input as Input<EventName>, { caller, waitMs });
+    reply = await parts.bus.request(name, input as Input<EventName>, { caller });
   }
 
   if (http.sendsFile) return sendStoredFile(response, reply, http.sendsFile.cacheSeconds);
@@ -108,10 +104,10 @@ async function answer(
   response.status(http.status ?? 200).json(reply);
 }
 
-async function identify({ bus, credentials }: Parts, request: Request, waitMs: number): Promise<Stamp | undefined> {
+async function identify({ bus, credentials }: Parts, request: Request): Promise<Stamp | undefined> {
   const credential = credentialOf(credentials.tokenIn(request.headers, { readOnly: request.method === 'GET' }));
   if (!credential) return undefined;
-  return checkSession(bus, credential, waitMs).catch((error: Refusal) => {
+  return checkSession(bus, credential).catch((error: Refusal) => {
     if (error.body.code !== 'unauthorized') throw error;
     return undefined;
   });

@@ -13,7 +13,6 @@ import { addressOf, checkSession, type Credentials } from './credentials.ts';
 import type { Feeds } from './feeds.ts';
 import { parser, readRequest } from './packets.ts';
 import type { SocketRequests } from './socket-requests.ts';
-import { ARRIVAL_WAIT_MS, type Traffic } from './traffic.ts';
 
 /** Above `REQUEST_MAX_BYTES` a packet is refused with an error. Above this, it ends the connection. */
 const TRANSPORT_MAX_BYTES = 1024 * 1024;
@@ -25,7 +24,6 @@ interface Parts {
   connections: Connections;
   feeds: Feeds;
   requests: SocketRequests;
-  traffic: Traffic;
 }
 
 /** A session check under way. It is stale once something has happened that the answer may not reflect. */
@@ -36,7 +34,7 @@ interface Check {
 
 /** Admits sockets that have a live session, and hands their requests on. */
 export function createSocketServer(server: HttpServer, gatewayId: number, parts: Parts): Server {
-  const { bus, limiter, credentials, connections, feeds, requests, traffic } = parts;
+  const { bus, limiter, credentials, connections, feeds, requests } = parts;
   const io = new Server(server, {
     parser,
     serveClient: false,
@@ -60,7 +58,7 @@ export function createSocketServer(server: HttpServer, gatewayId: number, parts:
     checks.add(check);
     let stamp: Stamp;
     try {
-      stamp = await checkSession(bus, credential, traffic.waitMs(ARRIVAL_WAIT_MS));
+      stamp = await checkSession(bus, credential);
       await connections.expect(stamp.user);
       setImmediate(() => connections.release(stamp.user));
     } finally {
@@ -73,7 +71,6 @@ export function createSocketServer(server: HttpServer, gatewayId: number, parts:
     const { auth, headers } = socket.handshake;
     const credential = credentialOf(auth.token ?? credentials.tokenIn(headers));
     if (!credential) throw commonRefusals.no_session();
-    traffic.note(socket);
     const stamp = await freshStamp(credential);
     if (limiter.limits(stamp) && connections.of(stamp.user).length >= CONNECTIONS_PER_USER) {
       throw commonRefusals.too_many_connections({ retryAfterMs: 30_000 });

@@ -1,7 +1,5 @@
 const WINDOW_MS = 250;
 const BUSY_SENDERS = 8;
-/** How long a session check or an HTTP request may wait for company. In a rush, each would otherwise travel alone. */
-export const ARRIVAL_WAIT_MS = 10;
 
 /** Tells whether a request is likely to find company if it waits. One fast client alone never makes it so. */
 export class Traffic {

@@ -12,7 +12,9 @@ const USERS = [10, 100, 1000, 10_000];
 const ARRIVAL_SECONDS = [1, 2, 5, 10];
 /** Beside one for each user: the HTTP connections, and Node's own. */
 const SPARE_DESCRIPTORS = 500;
-const { spreadMeters, radius } = PLACES.city;
+const { spreadMeters } = PLACES.city;
+/** As wide as the web client would go by itself for the first few, who have nobody nearer. */
+const radius = 50_000;
 
 function whySkip(users: number): string | undefined {
   const [needed, { descriptors }] = [users + SPARE_DESCRIPTORS, machineLimits()];

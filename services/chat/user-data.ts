@@ -1,5 +1,5 @@
 import type { ExportFile } from '../../protocol/subjects/user-data.ts';
-import { Pair } from './conversation.ts';
+import { Pair, type State } from './conversation.ts';
 import { peopleOf, type Parts } from './parts.ts';
 
 const ERASE_AT_ONCE = 50;
@@ -41,24 +41,34 @@ export function serveUserData({ bus, conversations, lists, notifier, turns }: Pa
     }
     const [start = '', startSeq = '1'] = cursor?.split(':') ?? [];
     const partners = await lists.partners(user, EXPORT_PAGE_PARTNERS + 1, start);
-    const people = await peopleOf(bus, partners);
-    let room = EXPORT_PAGE_MESSAGES;
-    for (const [index, them] of partners.entries()) {
-      const first = them === start ? Number(startSeq) : 1;
-      if (index === EXPORT_PAGE_PARTNERS || room <= 0) return { files, cursor: `${them}:${first}` };
-      const pair = new Pair(user, them);
-      const { seq, mine, theirs } = await conversations.state(pair);
-      const last = Math.min(seq, first + EXPORT_PAGE_MESSAGES - 1);
+    const pairs = partners.map((them) => new Pair(user, them));
+    const [people, states] = await Promise.all([
+      peopleOf(bus, partners),
+      Promise.all(pairs.map((pair) => conversations.state(pair))),
+    ]);
+
+    async function fileOf(pair: Pair, { mine, theirs }: State, first: number, last: number): Promise<ExportFile> {
       const messages = (await conversations.messages(pair, first, last)).map((json): unknown => JSON.parse(json));
-      if (messages.length === 0) continue;
-      room -= messages.length;
-      const name = theirs.blocks ? undefined : people.get(them)?.name;
-      files.push({
-        path: `chats/${them}/${first}-${last}.json`,
-        json: { with: them, name, muted: mine.muted, messages },
-      });
-      if (last < seq) return { files, cursor: `${them}:${last + 1}` };
+      const name = theirs.blocks ? undefined : people.get(pair.them)?.name;
+      const json = { with: pair.them, name, muted: mine.muted, messages };
+      return { path: `chats/${pair.them}/${first}-${last}.json`, json };
     }
-    return { files };
+
+    const reading: Promise<ExportFile>[] = [];
+    let room = EXPORT_PAGE_MESSAGES;
+    let next: string | undefined;
+    for (const [index, pair] of pairs.entries()) {
+      const state = states[index]!;
+      const first = pair.them === start ? Number(startSeq) : 1;
+      const full = index === EXPORT_PAGE_PARTNERS || room <= 0;
+      const last = full ? first - 1 : Math.min(state.seq, first + EXPORT_PAGE_MESSAGES - 1);
+      if (last >= first) reading.push(fileOf(pair, state, first, last));
+      room -= last - first + 1;
+      if (full || last < state.seq) {
+        next = `${pair.them}:${last + 1}`;
+        break;
+      }
+    }
+    return { files: [...files, ...(await Promise.all(reading))], cursor: next };
   });
 }
