@@ -200,9 +200,12 @@ describe.each(REDIS_KINDS)('on a %s', (redis) => {
   });
 });
 
+let outage;
+afterAll(() => outage?.stop());
+
 test('lists stay live while chat is down, and a private one that had to wait for it stays live too', async () => {
   const services = { session: setUpSession, location: setUpLocation, chat: setUpChat };
-  const system = await startSystem({ services, gateways: 1 });
+  const system = (outage = await startSystem({ services, gateways: 1 }));
   const stopChat = () => Promise.all(system.instances.chat.map((instance) => instance.stop()));
   const [ann, bo, blocked] = await Promise.all([system.enter(), system.enter(), system.enter()]);
   await ann.must('user:block', { id: blocked.id });
@@ -217,5 +220,4 @@ test('lists stay live while chat is down, and a private one that had to wait for
   await bo.must('location:set', { cell: 'ezjmgv' });
   await waitFor(() => ann.sees(bo) === 'ezjmgv' && bo.received('nearby:update').some(({ cell }) => cell === 'ezjmgv'));
   expect(ann.sees(blocked)).toBeUndefined();
-  await system.stop();
 });
