@@ -2,9 +2,18 @@ import type { Input } from '../../protocol/catalog.ts';
 import type { Stamp } from '../../protocol/stamp.ts';
 import { chatRefusals } from '../../protocol/subjects/chat.ts';
 import { Encoded } from '../../runtime/bus/handlers.ts';
-import { Pair } from './conversation.ts';
+import { Pair, type Folder } from './conversation.ts';
 import { encodeDraft, encodeMessage, type Commit, type Draft, type Standing } from './conversations.ts';
 import { announceChange, peopleOf, type Parts } from './parts.ts';
+
+const RECIPIENTS_FOLDER: Record<Standing, Folder | undefined> = {
+  first: 'requests',
+  request: 'requests',
+  declined: undefined,
+  accepting: 'chats',
+  open: 'chats',
+  muted: 'chats',
+};
 
 interface Outgoing {
   pair: Pair;
@@ -100,10 +109,9 @@ export class Sending {
       draft.media = (await bus.request('media:grant', grant, { caller })).media;
       outgoing.draftJson = encodeDraft(draft);
     }
-    const unaccepted = standing === 'declined' ? undefined : 'requests';
     await Promise.all([
       lists.file(pair, 'chats', draft.at),
-      lists.file(pair.reversed, ['first', 'request', 'declined'].includes(standing) ? unaccepted : 'chats', draft.at),
+      lists.file(pair.reversed, RECIPIENTS_FOLDER[standing], draft.at),
     ]);
   }
 
@@ -122,7 +130,7 @@ export class Sending {
     bus.push(standing === 'declined' ? [pair.me] : [pair.me, pair.them], 'chat:message', new Encoded(json));
     if (typeof stored === 'number') {
       if (standing === 'muted' || standing === 'declined') notifier.confirm(pair);
-      else notifier.expect(pair, caller.card.name, draft, stored, standing === 'first' || standing === 'request');
+      else notifier.expect(pair, caller.card.name, draft, stored, RECIPIENTS_FOLDER[standing] === 'requests');
     }
     resolve(new Encoded(`{"message":${json}}`));
     return true;

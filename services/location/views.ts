@@ -28,7 +28,7 @@ interface Served {
   silentTurns: number;
   readonly viewer: string | undefined;
   /** Whether the view has its viewer's blocks as they are now. A promise while they are being read. */
-  hasBlocks: boolean | Promise<void>;
+  blocksCurrent: boolean | Promise<void>;
 }
 
 /** The views that this instance serves. Each is a feed, whose differences are encoded once for all its watchers. */
@@ -98,14 +98,14 @@ export class Views {
 
   distrust(): void {
     for (const atlas of this.#atlases.values()) atlas.distrust();
-    for (const served of this.#served.values()) if (served.viewer) served.hasBlocks = false;
+    for (const served of this.#served.values()) if (served.viewer) served.blocksCurrent = false;
   }
 
   /** Reads these users' blocks again, and applies them without waiting for a turn. */
   reviewBlocks(users: string[]): void {
     for (const served of this.#served.values()) {
       if (!served.viewer || !users.includes(served.viewer)) continue;
-      served.hasBlocks = false;
+      served.blocksCurrent = false;
       this.#catchUp(served);
     }
   }
@@ -127,7 +127,7 @@ export class Views {
       openedAtVersion: 0,
       silentTurns: 0,
       viewer,
-      hasBlocks: !viewer,
+      blocksCurrent: !viewer,
     };
     this.#served.set(topic, served);
     slice.add(served);
@@ -150,19 +150,19 @@ export class Views {
     const reading: Promise<void> = this.#bus
       .request('chat:blocks', { user: served.viewer! })
       .then(({ users }) => {
-        if (served.hasBlocks !== reading) return;
+        if (served.blocksCurrent !== reading) return;
         served.view.exclude(users);
-        served.hasBlocks = true;
+        served.blocksCurrent = true;
       })
       .finally(() => {
-        if (served.hasBlocks === reading) served.hasBlocks = false;
+        if (served.blocksCurrent === reading) served.blocksCurrent = false;
       });
-    return (served.hasBlocks = reading);
+    return (served.blocksCurrent = reading);
   }
 
   /** Publishes what has changed, or gives the loads that must finish first. */
   #refresh(served: Served): Promise<unknown> | undefined {
-    const reading = served.hasBlocks === true ? undefined : served.hasBlocks || this.#readBlocks(served);
+    const reading = served.blocksCurrent === true ? undefined : served.blocksCurrent || this.#readBlocks(served);
     // A list that is being shown goes on with the blocks that it has, or it would freeze while chat is down.
     if (reading && served.openedAtVersion === 0) return reading;
     const outcome = served.view.refresh();
